@@ -1,0 +1,54 @@
+"""Every failure that a caller can act on. Messages name causes and places, never stored text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+class ThreadkeepError(Exception):
+    """The base of all errors that Threadkeep raises on purpose."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    place: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+class InvalidInput(ThreadkeepError):
+    """The input can't be used, and nothing of it was stored."""
+
+    def __init__(self, summary: str, problems: Sequence[Problem] = ()) -> None:
+        super().__init__("\n  ".join([summary, *map(str, problems)]))
+        self.summary = summary
+        self.problems = list(problems)
+
+
+class ReasonRequired(InvalidInput):
+    """A memory tagged `pii` is forgotten only with a reason."""
+
+
+class Unauthorized(ThreadkeepError):
+    """The key is missing, unknown or revoked."""
+
+
+class Forbidden(ThreadkeepError):
+    """The key is valid, but not for this."""
+
+
+class NotFound(ThreadkeepError):
+    """No such thing in the caller's scope. Someone else's id looks the same as a missing one."""
+
+
+class Clash(ThreadkeepError):
+    """The request contradicts what is stored, such as a conflict that was resolved another way."""
+
+
+class Unavailable(ThreadkeepError):
+    """Something that the operation needs is out of reach: the database, a server or a model."""
+
+
+class EncoderUnavailable(Unavailable):
+    """The encoder is neither cached nor downloadable. The message says how to get it."""

@@ -1,0 +1,48 @@
+"""Memories as callers see them."""
+
+from datetime import date, datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from threadkeep.model.claims import Category
+
+Kind = Literal["message", "note", "episode", "fact", "foresight"]
+Status = Literal["open", "overdue", "expired", "done", "cancelled", "moved", "retired"]
+
+
+class Memory(BaseModel):
+    id: int
+    kind: Kind
+    text: str
+    subject: str | None = Field(default=None, description="The end user that it is about, or who said it")
+    group_id: str | None = None
+    message_ids: list[str] = Field(default=[], description="The caller's ids of the messages that it comes from")
+    time: datetime = Field(description="When it was said; for a repeated claim, most recently")
+    start: date | None = Field(default=None, description="The first day that it is about, or valid on")
+    end: date | None = Field(default=None, description="The last day that it is about, or valid on")
+
+    speaker: str | None = Field(default=None, description="The name of whoever said it")
+    title: str | None = Field(default=None, description="An episode's title")
+    first_time: datetime | None = Field(default=None, description="When an episode began, or a claim was first made")
+    source_ids: list[int] = Field(default=[], description="The ids of the messages and notes that it comes from")
+    category: Category | None = None
+    aspect: str | None = Field(default=None, description="The profile heading that a claim belongs under")
+    promise: bool = False
+    status: Status | None = Field(
+        default=None, description="Where a foresight stands, or `retired`. A message or note shows that of its claims"
+    )
+    conflict_ids: list[int] = Field(default=[], description="The open conflicts that it is a side of")
+    importance: float = 0.5
+    tags: list[str] = []
+    metadata: dict[str, Any] = {}
+    source: str | None = Field(default=None, description="A note's label for where it came from")
+    event_type: str | None = None
+    created_at: datetime | None = Field(default=None, description="When it was stored")
+    updated_at: datetime | None = None
+    expires_at: datetime | None = None
+
+
+class MemoryPage(BaseModel):
+    memories: list[Memory]
+    total: int

@@ -1,0 +1,27 @@
+"""Who is asking, and about whom."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from threadkeep.model.fields import Id, Request
+
+DEFAULT = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    tenant: str = DEFAULT
+    project: str = DEFAULT
+    pinned_user: str | None = None
+
+
+class ScopeRequest(Request):
+    user_id: Id | None = Field(default=None, description="Read this end user's notes and groups")
+    group_id: Id | None = Field(default=None, description="Read this group; with `user_id`, only if they are a member")
+    group_ids: list[Id] = Field(default=[], max_length=10_000, description="The same, for several groups")
+    all_groups: bool = Field(default=False, description="Read every shared group of the project")
+
+    @property
+    def named_groups(self) -> list[str]:
+        return self.group_ids if self.group_id is None else [self.group_id, *self.group_ids]

@@ -41,3 +41,5 @@ class Chat:
     timezone: str | None = None  # an IANA name; without one, each message's own offset is its local time
     details: Mapping[str, Any] = field(default_factory=dict)  # description, tags and the like
     warnings: Sequence[str] = ()  # what a reader found odd or left out, in words for the user
+    real_ids: bool = False  # the format's own ids: an edited message replaces the stored one with its id
+    left_out: Mapping[str, int] = field(default_factory=dict)  # counts by reason, such as {"notices": 3}

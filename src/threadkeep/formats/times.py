@@ -1,0 +1,156 @@
+"""Timestamps as programs and people write them. One that could mean two things is refused."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from threadkeep.model.imports import DateOrder
+
+FIRST_YEAR, LAST_YEAR = 1900, 2200
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+# Words for the half of the day. Chinese, Japanese and Korean put them before the time.
+_MORNING = r"a\.? ?m\.?|vorm\.|上午|早上|清晨|凌晨|半夜|午夜|午前|오전|ص"
+_AFTERNOON = r"p\.? ?m\.?|nachm\.|下午|中午|傍晚|晚上|午後|오후|م"
+
+NUMERIC_DATE = r"\d{1,4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,4}[.日]?"
+_NAMED_DATE = (
+    r"\d{1,2}(?:st|nd|rd|th|\.)?[ -]?[a-z]{3,9}[.,]?[ -]?\d{2,4}|[a-z]{3,9}\.? \d{1,2}(?:st|nd|rd|th)?,? \d{4}"
+)
+_WRITTEN = re.compile(
+    rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]?\s)?
+    (?P<date>(?-x:{NUMERIC_DATE}|{_NAMED_DATE}))
+    (?:[,،\sT]*(?:(?:at|um|à|klo|kl\.?|-)\s)?
+        (?:(?P<am>(?-x:{_MORNING}))|(?P<pm>(?-x:{_AFTERNOON})))?\s?
+        (?<!\d)(?P<hour>\d{{1,2}})[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?\s?
+        (?:(?P<am_after>(?-x:{_MORNING}))|(?P<pm_after>(?-x:{_AFTERNOON})))?\s?
+        (?P<utc>Z|UTC|GMT)?\s?(?:(?P<sign>[-+])(?P<hours>\d{{1,2}})(?::?(?P<minutes>\d\d))?)?(?:\sUTC)?
+    )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_EPOCH_TIME = re.compile(r"\d{9,19}(?:\.\d+)?")
+_LEADING_DATE = re.compile(rf"(?:[a-zA-Z]+[.,]? )?({NUMERIC_DATE})")
+_EXPECTED = "expected a date and time such as 2025-02-01T10:00:00+00:00"
+
+
+class Clock:
+    """Reads the timestamps of one conversation, and remembers whether it had to assume UTC."""
+
+    def __init__(self, zone: str | None = None, order: DateOrder | None = None) -> None:
+        self.zone: tzinfo = ZoneInfo(zone) if zone else UTC
+        self.order = order
+        self.assumed_utc = False
+
+    def read(self, value: object) -> datetime:
+        """The moment, always with an offset. A ValueError says what was expected, and doesn't quote the value."""
+        moment = self._moment(value)
+        if not FIRST_YEAR <= moment.year <= LAST_YEAR:
+            raise ValueError(f"expected a year from {FIRST_YEAR} to {LAST_YEAR}")
+        if moment.tzinfo:
+            return moment
+        self.assumed_utc = self.zone is UTC
+        # A fixed offset, because Python compares two times of one zone by their wall clocks alone.
+        return moment.replace(tzinfo=_offset(moment.replace(tzinfo=self.zone).utcoffset()))
+
+    def _moment(self, value: object) -> datetime:
+        if isinstance(value, datetime):
+            return value
+        text = " ".join(str(value).split())
+        if _EPOCH_TIME.fullmatch(text) and not (len(text) == 14 and text.startswith(("19", "20"))):
+            return _from_epoch(float(text))
+        with suppress(ValueError):
+            return datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if text.isdigit() and len(text) == 14 else text)
+        if written := _WRITTEN.fullmatch(text):
+            return datetime.combine(_day(written["date"], self.order), _time_of_day(written))
+        raise ValueError(_EXPECTED)
+
+
+def date_order(values: Iterable[object], *, chronological: bool = False) -> DateOrder | None:
+    """The one order that all these dates can be in, or None. A log that runs forward in time is more evidence."""
+    leading = (_LEADING_DATE.match(value.strip()) for value in values if isinstance(value, str))
+    dates = list(dict.fromkeys(match[1] for match in leading if match and len(_numbers(match[1])[0]) <= 2))
+    if not dates:
+        return None
+    orders: list[DateOrder] = ["dmy", "mdy"]
+    # 24/01/15 is also a day in 2015, but no chat's year changes more often than its day.
+    first, second, third = (len({_numbers(text)[place] for text in dates}) for place in range(3))
+    if third > max(first, second) and all(_in_order(text, "ymd") for text in dates):
+        return "ymd"
+    orders = [order for order in orders if all(_in_order(text, order) for text in dates)]
+    if chronological and len(orders) > 1:
+        orders = [order for order in orders if _runs_forward([_day(text, order) for text in dates])]
+    return orders[0] if len(orders) == 1 else None
+
+
+def _runs_forward(days: Sequence[date]) -> bool:
+    # A message that was delivered late can belong to the day before.
+    return all((later - earlier).days >= -1 for earlier, later in pairwise(days))
+
+
+def _from_epoch(number: float) -> datetime:
+    while number >= 1e11:  # milliseconds or finer: as seconds, this would be past the year 5000
+        number /= 1000
+    return datetime.fromtimestamp(number, UTC)
+
+
+@lru_cache(maxsize=64)
+def _offset(difference: timedelta) -> tzinfo:
+    return timezone(difference)
+
+
+@lru_cache(maxsize=4096)
+def _numbers(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+", text))
+
+
+@lru_cache(maxsize=4096)
+def _day(text: str, order: DateOrder | None) -> date:
+    numbers = _numbers(text)
+    if len(numbers) == 2:
+        name = max(re.findall("[a-z]{3,}", text.lower()), key=len)
+        month = next((number for number, month in enumerate(_MONTHS, 1) if month.startswith(name)), 0)
+        days = {_in_order(f"{numbers[0]}/{month}/{numbers[1]}", "dmy")}
+    elif len(numbers[0]) > 2 or "年" in text:
+        days = {_in_order(text, "ymd")}
+    else:
+        days = {_in_order(text, order)} if order else {_in_order(text, "dmy"), _in_order(text, "mdy")}
+    possible = [day for day in days if day]
+    if not possible:
+        raise ValueError(f"{text} is not a day of the calendar" + (f" in the order {order}" if order else ""))
+    if len(possible) > 1:
+        raise ValueError("day and month can't be told apart: give --date-order dmy or mdy, or write YYYY-MM-DD")
+    return possible[0]
+
+
+def _in_order(text: str, order: DateOrder) -> date | None:
+    parts = dict(zip(order, _numbers(text), strict=True))
+    year = int(parts["y"])
+    if len(parts["y"]) == 2:
+        year += 2000 if year < 69 else 1900  # as POSIX reads them
+    try:
+        return date(year, int(parts["m"]), int(parts["d"]))
+    except ValueError:
+        return None
+
+
+def _time_of_day(written: re.Match[str]) -> time:
+    hour = int(written["hour"] or 0)
+    if written["pm"] == "晚上" and hour == 12:  # twelve at night
+        hour = 0
+    elif written["pm"] or written["pm_after"]:
+        hour += 12 if hour < 12 else 0
+    elif (written["am"] or written["am_after"]) and hour == 12:
+        hour = 0
+    second, _, fraction = (written["second"] or "0").replace(",", ".").partition(".")
+    zone: tzinfo | None = UTC if written["utc"] else None
+    try:
+        if written["sign"]:
+            shift = timedelta(hours=int(written["hours"]), minutes=int(written["minutes"] or 0))
+            zone = _offset(-shift if written["sign"] == "-" else shift)
+        return time(hour, int(written["minute"] or 0), int(second), int(fraction[:6].ljust(6, "0")), zone)
+    except ValueError:
+        raise ValueError("expected a time of day from 00:00 to 23:59, and an offset under 24 hours") from None

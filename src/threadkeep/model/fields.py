@@ -1,23 +1,54 @@
 """Value types that several requests share."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json, to_json
 
+from threadkeep.errors import InvalidInput, Problem
 from threadkeep.model.chats import MAX_ID_LENGTH
+
+MAX_METADATA_BYTES = 64 * 1024
+MAX_PAGE = 500
+
+M = TypeVar("M", bound=BaseModel)
 
 
 def _with_offset(moment: datetime) -> datetime:
+    if not 1900 <= moment.year <= 2200:
+        raise ValueError("expected a year from 1900 to 2200")
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _as_json(metadata: dict[str, Any]) -> dict[str, Any]:
+    encoded = to_json(metadata)
+    if len(encoded) > MAX_METADATA_BYTES:
+        raise ValueError(f"expected at most {MAX_METADATA_BYTES} bytes of JSON")
+    return dict(from_json(encoded, allow_inf_nan=False))
 
 
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH)]
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 Moment = Annotated[datetime, AfterValidator(_with_offset)]  # UTC unless it says otherwise
+Metadata = Annotated[dict[str, Any], AfterValidator(_as_json)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Request(BaseModel):
     # A misspelt filter must not silently widen a read or a delete.
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Paged(Request):
+    limit: int = Field(default=100, ge=1, le=MAX_PAGE)
+    offset: Number = 0
+
+
+def checked(model: type[M], **values: Any) -> M:
+    """Build a request, reporting bad values as every other bad input is reported."""
+    try:
+        return model(**values)
+    except ValidationError as error:
+        problems = [Problem(".".join(map(str, found["loc"])) or "request", found["msg"]) for found in error.errors()]
+        raise InvalidInput("The request is not valid.", problems) from None

@@ -6,6 +6,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from threadkeep.model.claims import Category
+from threadkeep.model.fields import Id, Moment, Number, Paged
+from threadkeep.model.scope import ScopeRequest
 
 Kind = Literal["message", "note", "episode", "fact", "foresight"]
 Status = Literal["open", "overdue", "expired", "done", "cancelled", "moved", "retired"]
@@ -26,6 +28,9 @@ class Memory(BaseModel):
     title: str | None = Field(default=None, description="An episode's title")
     first_time: datetime | None = Field(default=None, description="When an episode began, or a claim was first made")
     source_ids: list[int] = Field(default=[], description="The ids of the messages and notes that it comes from")
+    episode_id: int | None = Field(default=None, description="The episode that a message or claim belongs to")
+    replies_to: list[str] = Field(default=[], description="The caller's ids of the messages that a message answers")
+    quote: str | None = Field(default=None, description="The words that a claim was drawn from")
     category: Category | None = None
     aspect: str | None = Field(default=None, description="The profile heading that a claim belongs under")
     promise: bool = False
@@ -41,6 +46,22 @@ class Memory(BaseModel):
     created_at: datetime | None = Field(default=None, description="When it was stored")
     updated_at: datetime | None = None
     expires_at: datetime | None = None
+
+
+class MemoriesRequest(ScopeRequest, Paged):
+    kind: list[Kind] = Field(default=[], description="By default, every kind")
+    ids: list[Number] = Field(default=[], description="Only these memories")
+    subject: Id | None = Field(default=None, description="Only what is about this end user, or what they voiced")
+    category: Category | None = None
+    promise: bool | None = Field(default=None, description="Only promises, or none of them")
+    status: list[Status] = []
+    pending: bool = Field(default=False, description="Only messages that are not yet in an episode")
+    since: Moment | None = Field(default=None, description="Only what was said at or after this time")
+    until: Moment | None = Field(default=None, description="Only what was said at or before this time")
+    first_day: date | None = Field(default=None, description="Only claims that are about this day or a later one")
+    last_day: date | None = Field(default=None, description="Only claims that are about this day or an earlier one")
+    now: Moment | None = Field(default=None, description="The time at which a foresight's status is judged")
+    order: Literal["newest", "oldest"] = "newest"
 
 
 class MemoryPage(BaseModel):

@@ -1,0 +1,42 @@
+"""Conversations as callers see them, and what an import did."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from threadkeep.model.chats import Participant, Scene
+from threadkeep.model.fields import Paged
+from threadkeep.model.scope import ScopeRequest
+
+
+class Group(BaseModel):
+    group_id: str
+    name: str | None
+    scene: Scene
+    messages: int
+    pending: int = Field(description="Messages that are not yet in an episode")
+    error: str | None = Field(default=None, description="Why its extraction last failed")
+    timezone: str | None = None
+    details: dict[str, Any] = {}
+    participants: list[Participant] | None = Field(default=None, description="Given when one group is asked for")
+    created_at: datetime
+    updated_at: datetime
+
+
+class GroupsRequest(ScopeRequest, Paged):
+    """Naming no end user and no group lists all of the project's groups."""
+
+
+class GroupPage(BaseModel):
+    groups: list[Group]
+    total: int
+
+
+class Imported(BaseModel):
+    group_id: str
+    added: int = 0
+    skipped: int = Field(default=0, description="Messages that were already stored, or are `erased`")
+    erased: int = Field(default=0, description="Skipped because they were once forgotten or erased")
+    edited: int = Field(default=0, description="Messages whose stored text was replaced")
+    warnings: list[str] = []

@@ -1,0 +1,53 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from threadkeep.model.rows import to_micros
+
+
+@pytest.fixture
+def notes(memories):
+    memories.note("tea", category="persona", days_ago=9, about={"source": "form", "metadata": {"a": 1, "b": [2]}})
+    memories.note("gym", category="event", days_ago=5, about={"tags": ["sport", "health"], "event_type": "visit"})
+    memories.note("plan", category="decision", speaker=2, about={"tags": ["billing"], "metadata": {"a": 1}})
+    memories.add("hello")
+    return memories
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, "tea gym plan hello"),
+        ({"kinds": ["note"]}, "tea gym plan"),
+        ({"person": 2}, "plan"),
+        ({"tags": ["health", "billing"]}, "gym plan"),
+        ({"tags": ["persona"]}, "tea"),
+        ({"tags": ["persona"], "strategy": "keyword"}, "tea"),
+        ({"tags": ["form"]}, ""),
+        ({"event_types": ["visit", "decision"]}, "gym plan"),
+        ({"sources": ["form"]}, "tea"),
+        ({"metadata": {"a": 1}}, "tea plan"),
+        ({"metadata": {"a": 1, "b": [2]}}, "tea"),
+        ({"metadata": {"a": "1"}}, ""),
+        ({"tags": ["billing"], "sources": ["form"]}, ""),
+        ({"since": "2025-06-13T11:00:00Z"}, "gym plan hello"),
+        ({"until": "2025-06-13T11:00:00Z"}, "tea gym"),
+    ],
+)
+def test_filters(notes, options, expected):
+    assert set(notes.recall("anything at all", **options)) == set(expected.split())
+
+
+def test_filters_apply_before_the_best_are_chosen(memories):
+    crowd = memories.row("I drink tea.")
+    memories.block.apply([crowd._replace(id=id) for id in range(100, 400)], [])
+    memories.note("Lives in Ghent.", about={"tags": ["home"]})
+    assert memories.recall("tea", tags=["home"]) == ["Lives in Ghent."]
+
+
+def test_an_expired_note_is_gone_whatever_time_is_named(memories):
+    real_now = datetime.now(UTC)
+    memories.note("old address", days_ago=9, expires=to_micros(real_now - timedelta(seconds=1)))
+    memories.note("new address", days_ago=9, expires=to_micros(real_now + timedelta(days=1)))
+    assert memories.recall("What was the address?", as_of=memories.now) == ["new address"]
+    assert memories.recall("address", now=real_now + timedelta(days=2)) == []

@@ -1,0 +1,169 @@
+"""Decides what a remark is: a fact, a foresight, a decision or nothing. The same rules serve every language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from threadkeep.extract.remarks import Remark, is_team
+from threadkeep.language.dates import DateMention
+from threadkeep.model.claims import Category, Change, Claim, Room, Turn
+
+# A claim stands under the first of these that its cues name.
+ASPECTS = (
+    "allergy", "people", "identity", "health", "working_habit_preference", "preference", "work_responsibility",
+    "hard_skills", "projects_participated", "occupation", "user_goal", "interests", "habit", "possessions",
+)  # fmt: skip
+_CHANGES: tuple[Change, ...] = ("cancelled", "moved", "done")
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    claim: Claim
+    remark: Remark
+    certain: bool  # if not, a scorer has the last word
+
+
+def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
+    is_note = room.scene is None
+    if aspect := _decision(remark, room):
+        return Draft(_decided(remark, aspect, room), remark, certain=True)
+    if not is_note and _is_idle(remark):
+        return None
+    today = turn.time.date()
+    if _looks_ahead(remark, today, room):
+        is_firm = is_note or bool(_periods(remark)) or "temporary" in remark.cues or _is_business(remark, room)
+        return Draft(_foresight(remark, turn, room), remark, is_firm)
+    claim = _fact(remark, room)
+    if is_note or (claim.change and not remark.vague and _is_reported(remark)):
+        return Draft(claim, remark, certain=True)
+    if remark.vague or "listener" in remark.cues or "fragment" in remark.cues or not _is_about_someone(remark):
+        return None
+    is_event = claim.start is not None and remark.tense == "past" and remark.voice in ("self", "kin", "we")
+    return Draft(claim, remark, is_event or claim.aspect in ("allergy", "work_responsibility"))
+
+
+def _is_idle(remark: Remark) -> bool:
+    return ("pleasantry" in remark.cues or "wish" in remark.cues) and "allergy" not in remark.cues
+
+
+def _is_about_someone(remark: Remark) -> bool:
+    return remark.voice in ("self", "kin", "we", "peer") or (remark.voice == "other" and "personal" in remark.cues)
+
+
+def _is_reported(remark: Remark) -> bool:
+    return remark.voice != "request" and "listener" not in remark.cues
+
+
+def _is_business(remark: Remark, room: Room) -> bool:
+    return "work" in remark.cues or (is_team(room) and "promise" in remark.cues)
+
+
+def _decision(remark: Remark, room: Room) -> str | None:
+    cues, is_own = remark.cues, remark.voice in ("self", "request") or room.scene is None
+    if "wish" in cues or "hedge" in cues:
+        return None
+    if "opt-out" in cues and is_own:
+        return "opt-out"
+    if "subscription" in cues and is_own:
+        return "decision"
+    if "instruction" in cues and remark.voice == "request" and room.scene == "assistant":
+        return "decision"
+    is_formal = room.scene is None or is_team(room) or "work" in cues
+    return "decision" if "decision" in cues and is_formal and not remark.vague else None
+
+
+def _decided(remark: Remark, aspect: str, room: Room) -> Claim:
+    is_shared = room.scene == "group_chat" and aspect == "decision" and "decision" in remark.cues
+    subject = None if is_shared else remark.subject.id
+    return Claim("fact", remark.span, remark.text, subject, "decision", aspect, change=_change(remark))
+
+
+def _periods(remark: Remark) -> list[DateMention]:
+    return [mention for mention in remark.dates if mention.role != "recurring"]
+
+
+def _looks_ahead(remark: Remark, today: date, room: Room) -> bool:
+    cues = remark.cues
+    if "anniversary" in cues or "cancelled" in cues or remark.voice == "request" and not _is_task(remark, room):
+        return False
+    coming = [mention for mention in _periods(remark) if mention.end >= today]
+    if any(mention.role in ("until", "deadline") or mention.start > today for mention in coming):
+        is_routine = "habit" in cues and all(mention.role == "on" and mention.grain == "day" for mention in coming)
+        return not is_routine and (remark.tense != "past" or max(mention.start for mention in coming) > today)
+    if "habit" in cues or remark.vague or "allergy" in cues:
+        return False
+    if coming and remark.tense != "past":
+        return _lasts(remark, coming, today)
+    if "temporary" in cues:
+        return _is_ongoing(remark, today)
+    if remark.tense == "past" or _periods(remark):
+        return False
+    if "moved" in cues or ("soon" in cues and (remark.tense == "future" or "need" in cues or "progressive" in cues)):
+        return True
+    return remark.voice in ("self", "we", "peer") and ("intent" in cues or "promise" in cues)
+
+
+def _is_task(remark: Remark, room: Room) -> bool:
+    """Asking an assistant for tomorrow's weather is no plan, but asking it for a reminder is."""
+    return room.scene != "assistant" or "reminder" in remark.cues
+
+
+def _lasts(remark: Remark, coming: Sequence[DateMention], today: date) -> bool:
+    """Of a period that has begun: "I'm fasting today", but not "it's lovely today"."""
+    if remark.tense == "future" or not remark.cues.isdisjoint(("temporary", "need", "promise", "appointment")):
+        return True
+    if any(mention.clock or (mention.role in ("duration", "range") and mention.end > today) for mention in coming):
+        return True
+    return "progressive" in remark.cues and remark.voice != "other"
+
+
+def _is_ongoing(remark: Remark, today: date) -> bool:
+    is_recent = all((today - mention.end).days <= 3 for mention in _periods(remark))
+    is_over = "done" in remark.cues or (remark.tense == "past" and "injury" not in remark.cues)
+    return is_recent and not is_over
+
+
+def _foresight(remark: Remark, turn: Turn, room: Room) -> Claim:
+    start, end = _validity(remark, turn.time.date())
+    is_impersonal = remark.voice in ("we", "other", "request") and "personal" not in remark.cues
+    is_shared = is_impersonal and room.scene == "group_chat" and (is_team(room) or "work" in remark.cues)
+    is_assigned = remark.voice == "request" and remark.subject.id != turn.speaker.id
+    subject = None if is_shared and not is_assigned and "temporary" not in remark.cues else remark.subject.id
+    promise = "promise" in remark.cues and remark.cues.isdisjoint(("hedge", "negation", "temporary", "being"))
+    aspect = "allergy" if "allergy" in remark.cues else "plans"
+    return Claim("foresight", remark.span, remark.text, subject, "event", aspect, start, end, promise, _change(remark))
+
+
+def _validity(remark: Remark, today: date) -> tuple[date, date | None]:
+    """A plan is valid from when it is told until it is over. A state with a stated first day is valid from then."""
+    coming = [mention for mention in _periods(remark) if mention.end >= today]
+    first = min((mention.start for mention in coming if mention.role in ("since", "range")), default=today)
+    ends = [mention.end for mention in coming if mention.role != "since"]
+    if "moved" in remark.cues and ends:
+        return today, ends[-1]
+    lengths = [mention.end - today for mention in coming if mention.role == "duration"]
+    begins = [mention.start for mention in coming if mention.role in ("since", "on") and mention.grain == "day"]
+    if lengths and begins:  # "on Monday for two weeks"
+        ends.append(begins[0] + lengths[0])
+    return first, max(ends, default=None)
+
+
+def _change(remark: Remark) -> Change | None:
+    change = next((change for change in _CHANGES if change in remark.cues), None)
+    is_unreal = "hedge" in remark.cues or "future" in remark.cues or "negation" in remark.cues
+    return None if change == "done" and is_unreal else change
+
+
+def _fact(remark: Remark, room: Room) -> Claim:
+    periods = _periods(remark)
+    aspect = next((aspect for aspect in ASPECTS if aspect in remark.cues), None)
+    happened = remark.tense == "past" or "progressive" in remark.cues or bool(periods)
+    is_durable = not happened or "habit" in remark.cues or aspect == "allergy" or "lasting" in remark.cues
+    category: Category = "persona" if is_durable or aspect == "projects_participated" else "event"
+    if remark.tense == "past" and category == "event" and aspect not in ("identity", "occupation"):
+        aspect = None
+    is_shared = room.scene == "group_chat" and is_team(room) and remark.voice in ("we", "other")
+    subject = None if is_shared and "work" in remark.cues and "personal" not in remark.cues else remark.subject.id
+    start = min((period.start for period in periods), default=None)
+    end = max((period.end for period in periods if period.role != "since"), default=None)
+    return Claim("fact", remark.span, remark.text, subject, category, aspect, start, end, change=_change(remark))

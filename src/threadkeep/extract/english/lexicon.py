@@ -1,0 +1,116 @@
+"""The closed classes of English words, its common verbs, and their inflection."""
+
+from threadkeep.language.english.words import word_set
+
+BE = word_set("am is are was were")
+MODALS = word_set("will would shall should can could may might must")
+AUXILIARIES = BE | MODALS | word_set("have has had do does did")
+SUBJECTS = word_set("i we you he she it they")
+POSSESSIVES = word_set("my our your his her its their")
+DETERMINERS = POSSESSIVES | word_set("a an the this that these those some any every each no all both another")
+PREPOSITIONS = word_set("""
+    about above across after against along around as at before behind below between by despite down during for from in
+    inside into like near of off on out outside over per since through throughout till to toward towards under until up
+    via with within without
+""")
+CONJUNCTIONS = word_set("and but so because cause cuz plus yet then though although however")
+SUBORDINATORS = word_set("when whenever while since after before once until as because although though even ever")
+CONDITIONS = word_set("if unless suppose supposing imagine assuming hypothetically whether")
+QUESTION_WORDS = word_set("what who whom whose which where when why how")
+FIRST_PERSON = word_set("i me my mine myself")
+PLURAL_FIRST_PERSON = word_set("we us our ours ourselves")
+SECOND_PERSON = word_set("you your yours yourself u ur ya")
+THIRD_PERSON = word_set("it its they them their he him his she her")
+
+# They add nothing to a claim, unless they soften a "not".
+FILLERS = word_set("really actually also just definitely totally literally honestly absolutely basically truly super")
+ADVERBS = FILLERS | word_set("""
+    always never often sometimes usually still already even only ever almost rather kinda sorta now then once first
+    maybe perhaps much very quite too not both all soon seldom longer personally mostly later again
+""")
+AFFIRMATIONS = word_set("yes yeah yep yup yea sure ok okay absolutely definitely certainly")
+DENIALS = word_set("no nope nah")
+INTERJECTIONS = word_set("""
+    oh ah aw aww wow hey hi hello well hmm um uh lol lmao haha hahaha hehe omg ugh btw fyi anyway anyways tbh ps
+    thanks sorry cool nice great awesome alright unfortunately fortunately luckily sadly besides personally update
+    reminder note
+""")
+AFTERTHOUGHTS = word_set("too though tho lol lmao haha hahaha hehe tbh btw actually also either anyway please yeah")
+
+TIME_WORDS = word_set("""
+    today tonight tomorrow tmr tmrw yesterday morning afternoon evening night day days week weeks weekend weekends month
+    months year years time summer winter spring autumn fall quarter semester sprint season past last next coming ago
+    monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun january
+    february march april may june july august september october november december lately nowadays earlier
+""")
+FUNCTION_WORDS = (
+    AUXILIARIES | SUBJECTS | DETERMINERS | PREPOSITIONS | CONJUNCTIONS | SUBORDINATORS | QUESTION_WORDS | ADVERBS
+) | (FIRST_PERSON | PLURAL_FIRST_PERSON | SECOND_PERSON | THIRD_PERSON | word_set("be been being or if there here"))
+# Words that cannot be what a later "it" stands for.
+EMPTY_WORDS = word_set("""
+    glad happy sure able good great nice sorry excited proud lucky grateful thankful ready hard easy lot lots bit way
+    more most many few new big little best better fan fun chance hope kind sort one something anything back away
+""")
+# After "I am" has been left out: "Allergic to nuts", "Off sick today".
+STATES = word_set("""
+    allergic intolerant vegan vegetarian pescatarian diabetic pregnant married single divorced retired based born fluent
+    interested afraid scared off away stuck sick ill busy unavailable offline ooo wfh responsible subscribed
+""")
+
+# Verbs of feeling and having, which seldom follow "to" and so may start a new predicate anywhere.
+STATIVE_VERBS = word_set("love like prefer hate dislike enjoy want need own avoid believe think adore tend refuse")
+# These are seldom nouns.
+PLAIN_VERBS = STATIVE_VERBS | word_set("""
+    accept add admire adopt agree allow apply appreciate approve arrange arrive ask attend bake become begin bring build
+    buy cancel carry celebrate choose collect come compete confirm consider continue create decide deliver deploy depend
+    develop discover discuss donate draw earn eat encourage expect expire explain explore feel find finish follow forget
+    get give go grow happen hear identify improve include inspire intend invest invite join keep know learn leave lend
+    let listen live lose maintain make manage marry meet motivate organise organize owe perform prepare prioritise
+    prioritize provide publish put read receive recommend relax relocate rely remember remind remove renew replace reply
+    require respond retire save say see seem sell send serve sing sit speak specialise specialize spend submit suffer
+    suggest take teach tell try understand unsubscribe use wake wear weigh write
+""")
+VERBS = PLAIN_VERBS | word_set("""
+    act aim answer book call camp care change check clean climb close coach code commute cook cost cover cut cycle dance
+    design do draft drink drive drop email end exercise fix fly focus garden hand handle have head help hike hold hope
+    host hunt jog knit land launch lead lift look mean merge message miss move open order paint pass pay pick plan play
+    post practice practise present promise push quit raise reach release rent report return review ride run set share
+    ship shop show sign ski sleep smoke start stay stick stop struggle study support surf swim switch talk test text
+    train travel turn update value visit volunteer wait walk watch win work
+""")
+IRREGULAR_PAST = word_set("""
+    was were had did ate became began bent bit blew bought broke brought built came caught chose dealt drank drew drove
+    dug fed fell felt flew forgave forgot fought found froze gave got grew heard held hid hung kept knew learnt led left
+    lent lost made meant met paid ran rang rode rose said sang sat saw sent shook shot slept sold spent spoke stole stood
+    struck stuck swam swore taught thought threw told took tore understood went woke won wore wrote
+    quit put hit hurt cut set
+""")
+PARTICIPLES = word_set("been done gone seen taken given written eaten driven flown broken chosen known grown gotten")
+_PRESENT_IN_ED = word_set("need feed speed breed bleed succeed proceed exceed shed embed bed red hundred indeed wed")
+_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has"}
+
+
+def is_past(word: str) -> bool:
+    return word in IRREGULAR_PAST or (word.endswith("ed") and word not in _PRESENT_IN_ED)
+
+
+def is_gerund(word: str) -> bool:
+    return word.endswith("ing") and (word[:-3] in VERBS or f"{word[:-3]}e" in VERBS or word[:-4] in VERBS)
+
+
+def is_adverb(word: str) -> bool:
+    return word in ADVERBS or (word.endswith("ly") and word not in VERBS and word not in ("family", "july", "italy"))
+
+
+def singular(verb: str) -> str:
+    """The form that follows "he" or "she"."""
+    if verb in _SINGULAR or verb in MODALS or is_past(verb):
+        return _SINGULAR.get(verb, verb)
+    if verb.endswith(("ss", "sh", "ch", "x", "z", "o", "us")):
+        return f"{verb}es"
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return f"{verb[:-1]}ies"
+    return verb if verb.endswith("s") else f"{verb}s"
+
+
+BASE_FORMS = {singular(verb): verb for verb in VERBS if not is_past(verb)}

@@ -1,0 +1,79 @@
+"""Turns "I love my dog" into "Ada loves their dog". Nobody's gender is guessed."""
+
+from threadkeep.extract.english import lexicon as lex
+from threadkeep.extract.english.clauses import skip_adverbs
+from threadkeep.extract.english.tokens import Word, low_at
+
+_THEY = {"i": "they", "me": "them", "my": "their", "mine": "theirs", "myself": "themselves", "our": "their"}
+_AS_SINGULAR = {"we": "i", "us": "me", "our": "my", "ours": "mine", "ourselves": "myself"}
+_PLURAL = {"am": "are", "was": "were"}
+
+
+def third_person(words: list[Word], name: str) -> list[Word]:
+    """The first "I" becomes the name. Later ones become "they", unless that could be read as somebody else."""
+    words = _speaker_first(words)
+    others = any(word.low in ("they", "them", "their") for word in words)
+    named = False
+    for position, word in enumerate(words):
+        if word.low not in _THEY or (word.low == "mine" and low_at(words, position - 1) in lex.DETERMINERS):
+            continue
+        if word.low == "myself" or (named and not others):
+            words[position] = word.reworded(_THEY[word.low])
+            verb = skip_adverbs(words, position + 1)
+            if word.low == "i" and low_at(words, verb) in _PLURAL:
+                words[verb] = words[verb].reworded(_PLURAL[words[verb].low])
+        elif word.low in ("i", "me"):
+            words[position] = word.reworded(name)
+            if word.low == "i":
+                named = True
+                _agree(words, position + 1)
+        else:
+            words[position] = word.reworded(f"{name}'s")
+    return words
+
+
+def as_group(words: list[Word]) -> list[Word]:
+    singular = [word.reworded(_AS_SINGULAR[word.low]) if word.low in _AS_SINGULAR else word for word in words]
+    return third_person(singular, "the group")
+
+
+def _speaker_first(words: list[Word]) -> list[Word]:
+    """Reorders "my wife and I" and "me and my wife", so that both come out as "Ada and their wife"."""
+    lows = [word.low for word in words[:6]]
+    if lows[:2] == ["me", "and"]:
+        return [words[0].reworded("I"), *words[1:]]
+    for joint in range(1, len(lows) - 1):
+        if lows[joint : joint + 2] == ["and", "i"] and lex.AUXILIARIES.isdisjoint(lows[:joint]):
+            if lows[0] == "my" or joint == 1:
+                return [words[joint + 1], words[joint], *words[:joint], *words[joint + 2 :]]
+    return list(words)
+
+
+def _agree(words: list[Word], position: int) -> None:
+    """Conjugates the verb at this position, and any joined straight to it: "cooks and bakes"."""
+    position = skip_adverbs(words, position)
+    verb = low_at(words, position)
+    if not verb.replace("-", "").isalpha() or verb == "and" or (verb.endswith("ing") and verb not in lex.VERBS):
+        return
+    words[position] = words[position].reworded(lex.singular(verb))
+    if low_at(words, position + 1) in ("and", "or", ","):
+        following = position + 2 + (low_at(words, position + 2) == "and")
+        if low_at(words, skip_adverbs(words, following)) in lex.VERBS:
+            _agree(words, following)
+
+
+def without_fillers(words: list[Word]) -> list[Word]:
+    """Also drops the "do" of "I do love tea", and the "got" of "I have got a cat"."""
+    kept: list[Word] = []
+    for position, word in enumerate(words):
+        before, after = low_at(kept, len(kept) - 1), low_at(words, position + 1)
+        is_filler = word.low in lex.FILLERS and before != "not" and not word.text.istitle()
+        if word.low == "just" and not (lex.is_past(after) or after in lex.VERBS):
+            is_filler = False  # it means "only"
+        is_emphasis = word.low == "do" and before == "i" and (after in lex.PLAIN_VERBS or after == "have")
+        is_having = word.low == "got" and before in ("have", "has") and after in ("a", "an", "to", "some", "two")
+        if not (is_filler or is_emphasis or is_having):
+            kept.append(word)
+        elif before in ("a", "an") and after:
+            kept[-1] = kept[-1].reworded("an" if after[0] in "aeiou" else "a")
+    return kept

@@ -1,0 +1,76 @@
+"""English text as words that remember where they stood, with contractions spelt out."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from threadkeep.extract.english import lexicon
+
+_TOKEN = re.compile(r"https?://\S*[\w/]|[@#$]?\w++(?:(?:[-'’./@&+]|(?<=\d)[:,](?=\d))\w++)*+[%+#]*+|\.{2,}|--|\S")
+_SHORT_FORMS = {
+    short: full.split()
+    for short, full in {
+        "im": "I am", "ive": "I have", "i": "I", "won't": "will not", "wont": "will not", "can't": "can not",
+        "cant": "can not", "cannot": "can not", "dont": "do not", "doesnt": "does not", "didnt": "did not",
+        "isnt": "is not", "havent": "have not", "ain't": "am not", "thats": "that is", "whats": "what is",
+        "let's": "let us", "gonna": "going to", "wanna": "want to", "gotta": "have to", "pls": "please",
+    }.items()
+}  # fmt: skip
+_ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "is"}
+_TAKES_IS = lexicon.SUBJECTS | lexicon.QUESTION_WORDS | {"that", "there", "here", "everything"}
+_FOLLOWS_IS = lexicon.PREPOSITIONS | {"a", "an", "the", "not", "due", "coming", "going", "getting", "been", "got"}
+
+
+class Word(NamedTuple):
+    text: str
+    low: str
+    start: int = -1  # -1 for a word that was implied, not typed
+    end: int = -1
+    spaced: bool = True  # whether a space comes before it
+
+    def reworded(self, text: str) -> "Word":
+        return Word(text, text.lower(), self.start, self.end, self.spaced)
+
+
+def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    words: list[Word] = []
+    found = list(_TOKEN.finditer(text, start, len(text) if end is None else end))
+    for position, token in enumerate(found, 1):
+        low = token[0].lower().replace("’", "'")
+        word = Word(token[0], low, token.start(), token.end(), not words or words[-1].end < token.start())
+        if "'" in low or low in _SHORT_FORMS:
+            first, *rest = _spelt_out(word, found[position][0].lower() if position < len(found) else "")
+            words += [word.reworded(first), *(Word(part, part, word.start, word.end) for part in rest)]
+        else:
+            words.append(word)
+    return words
+
+
+def _spelt_out(word: Word, following: str) -> list[str]:
+    if word.low in _SHORT_FORMS:
+        return _SHORT_FORMS[word.low]
+    if word.low.endswith("n't"):
+        return [word.low[:-3], "not"]
+    stem, _, ending = word.low.rpartition("'")
+    if not stem or ending not in _ENDINGS or (ending == "s" and stem not in _TAKES_IS and following not in _FOLLOWS_IS):
+        return [word.text]
+    if following in ("been", "got", "had") or (ending == "d" and lexicon.is_past(following)):
+        return [word.text[: len(stem)], {"s": "has", "d": "had"}.get(ending, _ENDINGS[ending])]
+    return [word.text[: len(stem)], _ENDINGS[ending]]
+
+
+def implied(text: str) -> list[Word]:
+    return [Word(word, word.lower()) for word in text.split()]
+
+
+def borrowed(words: Iterable[Word]) -> list[Word]:
+    """Words from elsewhere, which must not widen the span of the clause that takes them."""
+    return [Word(word.text, word.low, spaced=word.spaced) for word in words]
+
+
+def joined(words: Iterable[Word]) -> str:
+    return "".join(f" {word.text}" if word.spaced else word.text for word in words).strip()
+
+
+def low_at(words: list[Word], position: int) -> str:
+    return words[position].low if 0 <= position < len(words) else ""

@@ -1,5 +1,6 @@
 """JSON documents: loading them, and saying what is wrong with them without quoting them."""
 
+import hashlib
 import json
 import math
 import re
@@ -7,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from threadkeep.errors import InvalidInput, Problem
 
@@ -25,6 +26,12 @@ _EXPECTED = {
 }
 
 
+class Shape(BaseModel):
+    """The part of a document that a reader uses. Other keys are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+
 def load(document: bytes | str) -> Any:
     try:
         return json.loads(document, strict=False)
@@ -37,7 +44,7 @@ def load(document: bytes | str) -> Any:
     raise InvalidInput("This is not valid JSON.", [problem])
 
 
-def storable_text(text: str) -> str:
+def _storable_text(text: str) -> str:
     """JSON can spell half of a surrogate pair, as in a cut-off emoji, and UTF-8 can't."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
@@ -45,16 +52,21 @@ def storable_text(text: str) -> str:
 def storable(value: Any, depth: int = 0) -> Any:
     """A copy that any JSON writer accepts."""
     if isinstance(value, str):
-        return storable_text(value)
+        return _storable_text(value)
     if depth > MAX_DEPTH:
         raise InvalidInput(f"The document is nested more than {MAX_DEPTH} levels deep.")
     if isinstance(value, Mapping):
-        return {storable_text(str(key)): storable(item, depth + 1) for key, item in value.items()}
+        return {_storable_text(str(key)): storable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [storable(item, depth + 1) for item in value]
     if isinstance(value, int) and value.bit_length() > 63:
         return str(value)
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def digest(*parts: object) -> str:
+    """An id for something that has none, the same in every export."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def problems_of(error: ValidationError, within: str = "") -> list[Problem]:

@@ -1,6 +1,5 @@
 """GroupChatFormat: one conversation, with its people, as one JSON object."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,18 +7,10 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    ValidationInfo,
-    field_validator,
-)
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from threadkeep.errors import InvalidInput
-from threadkeep.formats.documents import folded, load, problems_of, storable
+from threadkeep.formats.documents import Shape, digest, folded, load, problems_of, storable
 from threadkeep.formats.people import settle_assistant
 from threadkeep.formats.times import Clock, date_order
 from threadkeep.model.chats import MAX_ID_LENGTH, MAX_TEXT_LENGTH, Chat, Message, Participant, Scene
@@ -30,11 +21,7 @@ _BlankIsNone = BeforeValidator(lambda value: value or None)
 _Name = Annotated[str, Field(max_length=MAX_ID_LENGTH)]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
-
-
-class UserDetails(_Part):
+class UserDetails(Shape):
     model_config = ConfigDict(extra="allow")
 
     full_name: _Name | None = None
@@ -49,7 +36,7 @@ class UserDetails(_Part):
         return Participant(user_id, self.full_name or None, marked, title, self.model_dump(exclude_unset=True))
 
 
-class ConversationMeta(_Part):
+class ConversationMeta(Shape):
     name: _Name
     user_details: dict[Id, UserDetails]
     group_id: Annotated[Id | None, _BlankIsNone] = Field(default=None, description="Derived from the chat if absent")
@@ -82,7 +69,7 @@ def _referred_id(entry: object) -> object:
     return entry.get("message_id") if isinstance(entry, Mapping) else entry
 
 
-class ConversationMessage(_Part):
+class ConversationMessage(Shape):
     message_id: Id
     create_time: datetime = Field(description="ISO 8601; without an offset it is in `default_timezone`")
     sender: Id = Field(description="A key of `user_details`")
@@ -113,17 +100,17 @@ class ConversationMessage(_Part):
         return (role.strip().lower() or None) if isinstance(role, str) else role
 
 
-class GroupChatDocument(_Part):
+class GroupChatDocument(Shape):
     version: str | None = None
     conversation_meta: ConversationMeta
     conversation_list: list[ConversationMessage]
 
 
 def parse(
-    document: bytes | Mapping[str, Any], scene: Scene, timezone: str | None = None, order: DateOrder | None = None
+    document: bytes | str | Mapping[str, Any], scene: Scene, timezone: str | None = None, order: DateOrder | None = None
 ) -> Chat:
     """The document as a chat. `timezone` serves where it has no `default_timezone`."""
-    raw = storable(load(document) if isinstance(document, bytes) else document)
+    raw = storable(load(document) if isinstance(document, bytes | str) else document)
     context = _context(raw, timezone, order)
     try:
         valid = GroupChatDocument.model_validate(raw, context=context)
@@ -216,5 +203,4 @@ def _count(number: int, noun: str) -> str:
 def _derived_id(meta: ConversationMeta, messages: Sequence[Message]) -> str:
     # How a chat began stays the same as it grows and gains members.
     opening = [(first.id, first.time.timestamp(), first.sender, first.text) for first in messages[:1]]
-    identity = ascii([meta.name, opening or sorted(meta.user_details)])
-    return f"chat-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+    return f"chat-{digest(meta.name, opening or sorted(meta.user_details))}"

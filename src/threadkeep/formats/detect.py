@@ -1,0 +1,60 @@
+"""Telling a file's format from how it begins."""
+
+from threadkeep.formats import table, whatsapp
+from threadkeep.formats.files import File
+from threadkeep.formats.stream import Stream, streamed
+from threadkeep.model.imports import Format
+
+_HEAD = 2**14
+_MAX_DEPTH = 3
+
+_KEYS: dict[str, Format] = {
+    "conversation_meta": "groupchat",
+    "conversation_list": "groupchat",
+    "mapping": "chatgpt",
+    "chat_messages": "claude",
+    "guild": "discord",
+    "chats": "telegram",
+    "left_chats": "telegram",
+    "memory": "mem0",
+}
+# Keys that mean something only together, as those of one message.
+_KEY_SETS: list[tuple[set[str], Format]] = [
+    ({"role", "content"}, "jsonl"),
+    ({"ts", "type"}, "slack"),
+    ({"ts", "text"}, "slack"),
+    ({"author", "timestamp", "content"}, "discord"),
+    ({"date_unixtime"}, "telegram"),
+    ({"date", "type", "id"}, "telegram"),
+    ({"date", "from", "text"}, "telegram"),
+]
+_WRAPPERS = ("conversations", "messages", "results", "memories")
+
+
+def format_of(file: File) -> Format | None:
+    with file.open() as text:
+        head = text.read(_HEAD).lstrip()
+    if head.startswith("WEBVTT"):
+        return "webvtt"
+    if head.startswith("{") or (head.startswith("[") and head[1:].lstrip().startswith(("{", "]"))):
+        with streamed(file) as stream:
+            return _json_format(stream, 0)
+    if table.recognise(head):
+        return "csv"
+    return "whatsapp" if whatsapp.recognise(head) else None
+
+
+def _json_format(stream: Stream, depth: int) -> Format | None:
+    if stream.peek() == "[" and next(stream.items(), None) is None:
+        return None
+    if stream.peek() != "{" or depth > _MAX_DEPTH:
+        return None
+    keys = set()
+    for key in stream.fields():
+        if key in _KEYS:
+            return _KEYS[key]
+        if key in _WRAPPERS and stream.peek() == "[":
+            return _json_format(stream, depth + 1)
+        keys.add(key)
+        stream.value()
+    return next((format_ for needed, format_ in _KEY_SETS if needed <= keys), None)

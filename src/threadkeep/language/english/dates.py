@@ -1,0 +1,285 @@
+"""Finding dates in an English sentence, and wording them so that they hold on any later day."""
+
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from threadkeep.language.english import date_rules as rules
+from threadkeep.language.english.words import IRREGULAR, word_set
+from threadkeep.language.grammar import DateMention, mention
+from threadkeep.language.periods import DAY, Cycle, Evidence, Grain, Now, Period, Role, Tense, on, whole
+
+# Every date holds a digit or one of these words, so that most text is passed over after one set operation.
+_CUES = word_set("""
+    today tonight tonite tomorrow tmr tmrw tmw yesterday morning afternoon evening night nights noon midday midnight
+    day days week weeks wk wks weekend weekends weekdays fortnight month months quarter quarters year years yr yrs
+    decade decades century eod eow eom eoy cob spring summer autumn fall winter
+    mon tue tues wed weds thu thur thurs fri sat sun jan feb mar apr jun jul aug sep sept oct nov dec
+    christmas xmas easter halloween thanksgiving juneteenth valentine valentines patrick
+""") | {
+    *map(str.lower, rules.MONTH_NAMES),
+    *(f"{name}day{s}" for name in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun") for s in ("", "s")),
+}
+# The other words that may stand between a date's beginning and its first cue.
+_OPENERS = word_set("""
+    the this these last past previous prior next coming upcoming following current final in of for a an and half early
+    mid late earlier later beginning start middle end rest remainder remaining about around roughly almost nearly just
+    over exactly another more whole full business working work couple few several calendar fiscal school now new good
+    black boxing labor memorial independence veterans mother mothers father fathers st saint s to through till until on within
+""")
+_NUMBER_WORD = re.compile(rf"{rules.COUNT}|{rules.ORDINAL}")
+_WORD = re.compile(r"[a-z0-9]+")
+_DIGIT = re.compile(r"[0-9]")
+_LONGEST_OPENING = 8  # words
+# One character for one, so that spans in the folded text are spans in the original.
+_FOLD = str.maketrans(string.ascii_uppercase + "’‘\u00a0\t", string.ascii_lowercase + "''  ")
+
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("by", "before", "no later than", "within"), "deadline"),
+    **dict.fromkeys(("until", "till", "til", "through", "thru", "up to", "up until"), "until"),
+    **dict.fromkeys(("since", "after", "as of", "starting", "starting from", "starting on", "starting in"), "since"),
+    **dict.fromkeys(("on", "in", "at", "during", "over", "for", "of", "from", "to", "around", "between"), "on"),
+}
+_PREPOSITION = re.compile(rf"\b({'|'.join(_ROLES)}) \Z")
+_REACH = 16  # characters, for the longest preposition or determiner
+_DUE = re.compile(r"\b(?:due|deadline)(?: is| back|:)? \Z")
+_DETERMINER = re.compile(r"\b(?:the|a|an|my|our|your|his|her|their|that|about|than|like|until|with) \Z")
+_AS_SUBJECT = re.compile(r" (?:is|was|has|had|will|would|works|went|marks|feels|felt)\b")
+_GREETING = re.compile(r"\b(?:happy|merry) \Z")
+_UNCERTAIN_AFTER = ("at", "of", "to", "for", "over", "around", "up to", "within")
+_RECURRING = re.compile(
+    rf"\b(?:(?:every|each) (?:other |single |{rules.COUNT} )?(?:{rules.WEEKDAY}|{rules.UNIT}s?|{rules.DAY_PART}"
+    rf"|{rules.SEASON}|{rules.MONTH}|weekday|christmas)(?:(?:,| and| or) {rules.WEEKDAY})*(?: {rules.DAY_PART})?"
+    rf"|(?:on )?(?:the )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends|{rules.WEEKDAY} {rules.DAY_PART}s))\b"
+)
+_HABIT = re.compile(r"\b(?:usually|always|often|normally|typically|every|each|weekly)\b")
+_FOR_LENGTH = re.compile(
+    rf"\b(?P<preposition>for|within) (?P<length>{rules.LENGTH})(?: now)?(?![-\w]| (?:a|per|each|old|ago)\b)"
+)
+_PERFECT = re.compile(r"(?:'ve|\bhave|\bhas|\bhaven't|\bhasn't|\bive) (?:\w+ )?(?:been|had|known|done|\w+ed)\b|^been\b")
+_AT_PRESENT = re.compile(r"'m\b|'re\b|\b(?:im|am|is|are|more|another|need|have to|off|away)\b|^\w+ing\b")
+
+_PAST_WORDS = (IRREGULAR.keys() - word_set("children feet goes men teeth women")) | word_set(
+    "was were did had been ago yesterday wasn weren didn left"
+)
+_NOT_PAST = word_set("""
+    need speed feed indeed bed red wed weed seed hundred excited scheduled booked planned supposed expected tired
+    interested worried stoked thrilled pumped scared postponed pushed rescheduled delayed invited based confirmed got
+""")
+_FUTURE = re.compile(
+    r"'ll\b|\b(?:will|won't|shall|gonna|going to|due|deadline|let's|scheduled|booked|postponed|rescheduled|upcoming"
+    r"|tomorrow|next|(?:plan(?:s|ning)?|hop(?:e|es|ing)|want|wants|have|has|about|supposed) to|must|need|needs"
+    r"|(?:moved|pushed|changed) (?:\w+ ){0,3}to (?:the \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day)|can't wait|looking forward)\b"
+)
+_PASSIVE = re.compile(r"(?:\b(?:is|are|am|be|being|get|gets|getting)|'m|'re) (?:all |now |not |\w+ly )?\w+")
+_CLAUSE_BREAK = re.compile(r"[;:] |, (?=(?:and|but|so|i|we)\b)| (?:but|because|and (?=i\b|we\b))")
+_CLAUSE_REACH = 200  # characters on each side of a date
+
+
+def tense_of(sentence: str) -> Tense | None:
+    text = sentence.translate(_FOLD)
+    if _FUTURE.search(text):
+        return "future"
+    words = set(_WORD.findall(_PASSIVE.sub("", text))) - _NOT_PAST
+    return "past" if words & _PAST_WORDS or any(word.endswith("ed") for word in words) else None
+
+
+def may_hold_date(text: str) -> bool:
+    return bool(_DIGIT.search(text)) or not _CUES.isdisjoint(_WORD.findall(text.lower()))
+
+
+def find(sentence: str, today: date, tense: Tense | None) -> list[DateMention]:
+    text = sentence.translate(_FOLD)
+    habits = {match.start(): match.end() for match in _RECURRING.finditer(text)}
+    found: list[DateMention] = []
+    for start in _openings(text, habits):
+        if found and start < found[-1].span[1]:
+            continue
+        if start in habits:
+            found.append(mention((start, habits[start]), on(today), today, "recurring", None))
+        elif read := _read(text, start, Now(today, tense or _tense_near(text, start)), found):
+            found.append(read)
+    return found
+
+
+def _openings(text: str, habits: dict[int, int]) -> list[int]:
+    """Where a date may begin: at a cue, or in the run of openers before one."""
+    starts = set(habits)
+    run: list[int] = []
+    for match in _WORD.finditer(text):
+        word = match[0]
+        if word in _CUES or not word.isalpha():
+            starts.update(run[-_LONGEST_OPENING:], [match.start()])
+            run.clear()
+        elif word in _OPENERS or _NUMBER_WORD.fullmatch(word):
+            run.append(match.start())
+        else:
+            run.clear()
+    return sorted(starts)
+
+
+def _tense_near(text: str, position: int) -> Tense | None:
+    """That of the date's own clause, or else of the words around it."""
+    before, after = text[max(0, position - _CLAUSE_REACH) : position], text[position : position + _CLAUSE_REACH]
+    clause = _CLAUSE_BREAK.split(before)[-1] + _CLAUSE_BREAK.split(after)[0]
+    return tense_of(clause) or (tense_of(before + after) if len(clause.split()) < 4 else None)
+
+
+def _read(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMention | None:
+    before = text[max(0, start - _REACH) : start]
+    if before.endswith(("$", "£", "€", "#", "/", "_", ".", ":")) and not text[start].isalpha():
+        return None
+    leading = _PREPOSITION.search(before)
+    preposition = leading[1] if leading else None
+    role = _ROLES[preposition] if preposition else "on"
+    if _DUE.search(before.removesuffix(f"{preposition} ")) and role == "on":
+        role = "deadline"
+    if preposition == "since":
+        now = Now(now.today, "past")
+    elif role in ("deadline", "until") and not now.tense:
+        now = Now(now.today, "future")
+
+    reading = rules.grammar.read(text, start, now, between=preposition == "between")
+    if not reading:
+        return _open_length(text, start, now, earlier)
+    period, end = reading
+    if not _is_believable(period, preposition, text[start:end], text) or _GREETING.search(before):
+        return None
+    if period.role != "on":
+        role = "deadline" if preposition == "within" else period.role
+    elif period.cycle == Cycle.WEEK and not now.tense and _HABIT.search(text, max(0, start - _CLAUSE_REACH), end):
+        role = "recurring"
+    if text.startswith("'s", end):
+        return mention((start, end + 2), period, now.today, role, "'s")
+    if preposition:
+        return mention((start - len(preposition) - 1, end), period, now.today, role, preposition)
+    is_noun = _DETERMINER.search(before) or (not before and _AS_SUBJECT.match(text, end))
+    return mention((start, end), period, now.today, role, "" if is_noun else None)
+
+
+def _is_believable(period: Period, preposition: str | None, words: str, text: str) -> bool:
+    if period.evidence != Evidence.WEAK:
+        return period.evidence == Evidence.STRONG
+    if len(text) - len(words) <= 2:
+        return True
+    if period.role == "range":
+        return bool(preposition) or period.grain != "day"
+    if words[0].isdigit() and preposition in _UNCERTAIN_AFTER:  # "at 1800", "for 1/2 the price"
+        return preposition in ("of", "for", "around") and period.grain == "year" and 1900 < period.start.year != 2000
+    return bool(preposition) and (preposition, words) not in (("to", "march"), ("to", "fall"), ("in", "the sun"))
+
+
+def _open_length(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMention | None:
+    """ "For two weeks" runs up to today, from today, or from a day named before it. In the simple past it is no date."""
+    match = _FOR_LENGTH.match(text, start)
+    if not match:
+        return None
+    before = text[max(0, start - _CLAUSE_REACH) : start]
+    named = earlier[-1] if earlier else None
+    try:
+        if (
+            match["preposition"] == "for"
+            and now.tense != "future"
+            and (_PERFECT.search(before) or match[0].endswith("now"))
+        ):
+            return mention(match.span(), rules.travel(now.today, match["length"], -1), now.today, "since", "since")
+        if named and named.role in ("on", "since") and named.start == named.end:
+            end = rules.travel(named.start, match["length"], 1).end - DAY
+            return mention(match.span(), Period(named.start, end), now.today, "duration", "until")
+        is_ahead = now.tense == "future" or (not now.tense and _AT_PRESENT.search(before + match[0]))
+        if named or not is_ahead:
+            return None
+        edge = rules.travel(now.today, match["length"], 1)
+    except (ValueError, OverflowError):  # beyond the calendar
+        return None
+    if match["preposition"] == "within":
+        return mention(match.span(), replace(edge, grain="day"), now.today, "deadline", "by")
+    return mention(match.span(), replace(edge, start=now.today, grain="day"), now.today, "duration", "for")
+
+
+_SEASON_NAMES = {3: "spring", 6: "summer", 9: "autumn", 12: "winter"}
+_PART_NAMES = {
+    "start": "the start of ",
+    "early": "early ",
+    "mid": "the middle of ",
+    "late": "late ",
+    "end": "the end of ",
+}
+
+
+def word(found: DateMention) -> str:
+    preposition = found.preposition
+    if found.role in ("range", "duration") or whole(found.start, found.grain).end < found.end:
+        return _word_stretch(found)
+    name = _name(found)
+    if preposition == "'s":
+        return f"{name}'s" if name.startswith("the ") else f"the {name}"
+    if preposition == "within":
+        preposition = "by"
+    is_rough = found.approximate or (found.grain == "week" and found.start == found.end)
+    if preposition in (None, "on", "in", "at"):
+        preposition = "around" if is_rough else _usual_preposition(found)
+    elif is_rough:
+        name = f"around {name}"
+    return " ".join(_with_clock(found, preposition or "", name)).strip()
+
+
+def _with_clock(found: DateMention, preposition: str, name: str) -> Iterator[str]:
+    if not found.clock:
+        yield from (preposition, name)
+    elif re.fullmatch(rules.DAY_PART, found.clock):
+        yield from (preposition, f"the {found.clock} of", name)
+    elif found.clock[-1] in "dby" and ":" not in found.clock and found.clock != "midday":  # "end of day"
+        yield from (preposition, "the end of", name)
+    else:
+        yield from ("at" if preposition == "on" else preposition, found.clock, "on", name)
+
+
+def _usual_preposition(found: DateMention) -> str:
+    return "at" if found.part in ("start", "end") else "on" if found.grain in ("day", "weekend") else "in"
+
+
+def _name(found: DateMention) -> str:
+    if found.grain == "week" and found.start == found.end:
+        return _unit_name(found.start, "day")
+    name = _unit_name(found.start, found.grain)
+    if found.part in ("early", "late") and name.startswith("the "):
+        return f"the {found.part} part of {name}"
+    return _PART_NAMES[found.part] + name if found.part else name
+
+
+def _unit_name(day: date, grain: Grain) -> str:
+    first = whole(day, grain).start
+    month = f"{rules.MONTH_NAMES[first.month - 1]} {first.year}"
+    if grain == "season":
+        return f"the {_SEASON_NAMES[first.month]} of {first.year}" + (
+            f"/{(first.year + 1) % 100:02}" if first.month == 12 else ""
+        )
+    return {
+        "day": f"{first.day} {month}",
+        "weekend": f"the weekend of {first.day} {month}",
+        "week": f"the week of {first.day} {month}",
+        "month": month,
+        "quarter": f"Q{(first.month + 2) // 3} {first.year}",
+        "year": str(first.year),
+    }[grain]
+
+
+def _word_stretch(found: DateMention) -> str:
+    grain = found.grain if whole(found.start, found.grain).start == found.start and "week" not in found.grain else "day"
+    first, last = _unit_name(found.start, grain), _unit_name(found.end, grain)
+    roughly = "around " if found.approximate else ""
+    if found.role == "deadline":
+        return f"by {roughly}{last}"
+    if found.role == "on" and grain == "year" and found.end.year - found.start.year == 9:
+        return f"{found.preposition or 'in'} the {first}s"
+    if grain == "day" and found.start.year == found.end.year:
+        first = str(found.start.day) if found.start.month == found.end.month else first.rsplit(" ", 1)[0]
+    if found.preposition in ("between", "in", "over", "during") or found.role == "on":
+        return f"between {roughly}{first} and {last}"
+    begins_now = found.role == "duration" and found.said <= found.start <= found.said + DAY and found.preposition
+    return (
+        f"until {roughly}{last}" if begins_now or found.preposition == "until" else f"from {roughly}{first} to {last}"
+    )

@@ -10,8 +10,6 @@ from threadkeep.model.fields import Id, Moment, Number, Paged
 from threadkeep.model.memories import Memory
 from threadkeep.model.scope import ScopeRequest
 
-ConflictPolicy = Literal["manual", "newest_wins"]
-
 
 class Conflict(BaseModel):
     id: int

@@ -40,3 +40,14 @@ class Imported(BaseModel):
     erased: int = Field(default=0, description="Skipped because they were once forgotten or erased")
     edited: int = Field(default=0, description="Messages whose stored text was replaced")
     warnings: list[str] = []
+
+
+class ImportSummary(BaseModel):
+    group_ids: list[str]
+    found: int = Field(description="Messages and notes in the export")
+    added: int = 0
+    skipped: int = 0
+    erased: int = 0
+    edited: int = 0
+    left_out: dict[str, int] = Field(default={}, description="What the export holds that is no message, by reason")
+    warnings: list[str] = []

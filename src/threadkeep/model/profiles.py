@@ -5,6 +5,15 @@ from datetime import date, datetime
 from pydantic import BaseModel, Field
 
 from threadkeep.model.claims import Category
+from threadkeep.model.fields import Moment
+from threadkeep.model.scope import ScopeRequest
+
+
+class ProfileRequest(ScopeRequest):
+    max_tokens: int = Field(default=600, ge=1, description="The most that `context` may hold")
+    now: Moment | None = Field(
+        default=None, description="Foresight must be valid at this time; by default, the present"
+    )
 
 
 class ProfileEntry(BaseModel):

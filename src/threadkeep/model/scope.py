@@ -14,6 +14,7 @@ class Caller:
     tenant: str = DEFAULT
     project: str = DEFAULT
     pinned_user: str | None = None
+    pinned_project: bool = False
 
 
 class ScopeRequest(Request):

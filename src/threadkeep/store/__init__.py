@@ -1,0 +1,1 @@
+"""Schema, migrations, queries and jobs: the only package with SQL."""

@@ -1,0 +1,71 @@
+"""One transaction inside one project. Every query runs through it."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import Connection, CursorResult, Executable, Table, bindparam, update
+
+from threadkeep.store.schema import projects, spaces
+from threadkeep.store.sql import PROJECT, among, ours
+
+_SAVE_PROJECT = update(projects).where(projects.c.id == PROJECT)
+_SAVE_VERSIONS = update(spaces).where(ours(spaces), among(spaces.c.id, "ids")).values(version=bindparam("written"))
+
+
+def clock() -> int:
+    return time.time_ns() // 1000
+
+
+@dataclass(slots=True)
+class Transaction:
+    connection: Connection
+    project: int = 0  # a project that does not exist reads as empty
+    secret: bytes = b""
+    version: int = 0  # the one that it reads, or is writing
+    last_id: int = 0
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    now: int = field(default_factory=clock)
+    touched: set[int] = field(default_factory=set)  # the spaces that it changed
+    abandoned: bool = False
+
+    def run(self, statement: Executable, /, **values: Any) -> CursorResult[Any]:
+        return self.connection.execute(statement, {**values, "project": self.project})
+
+    def run_each(self, statement: Executable, rows: Iterable[Mapping[str, Any]]) -> None:
+        if values := [{**row, "project": self.project} for row in rows]:
+            self.connection.execute(statement, values)
+
+    def insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            self.connection.execute(table.insert(), [{**row, "project_id": self.project} for row in rows])
+
+    def next_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
+    def key(self, *parts: object) -> str:
+        """A keyed hash that stands for a caller's id wherever the id itself may not be kept."""
+        return self._hash(parts, 16).hex()
+
+    def digest(self, *parts: object) -> int:
+        """A shorter keyed hash, for the columns that every message has."""
+        return int.from_bytes(self._hash(parts, 8)) >> 1
+
+    def abandon(self) -> None:
+        """Store nothing of this transaction."""
+        self.abandoned = True
+
+    def finish(self) -> None:
+        if self.abandoned:
+            self.connection.rollback()
+            return
+        self.run(_SAVE_PROJECT, version=self.version, last_id=self.last_id)
+        if self.touched:
+            self.run(_SAVE_VERSIONS, ids=self.touched, written=self.version)
+
+    def _hash(self, parts: Sequence[object], size: int) -> bytes:
+        spelled = "".join([f"{len(text)}:{text}" for text in map(str, parts)])
+        return blake2b(spelled.encode(errors="surrogatepass"), key=self.secret, digest_size=size).digest()

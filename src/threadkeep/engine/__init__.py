@@ -1,0 +1,1 @@
+"""The operations that every interface translates onto, and the worker."""

@@ -1,0 +1,120 @@
+"""Storing messages. They are durable, and found by keyword, before any model has seen them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from threadkeep.engine import rosters, sources, tombstones
+from threadkeep.engine.core import Engine
+from threadkeep.language.words import language_of
+from threadkeep.model.chats import Chat, Message, Participant
+from threadkeep.model.groups import Imported
+from threadkeep.model.rows import MESSAGE, to_micros
+from threadkeep.recall.terms import describe
+from threadkeep.store import jobs, memories, spaces, timeline
+from threadkeep.store.people import Member
+from threadkeep.store.records import Record, Stage
+from threadkeep.store.spaces import Space
+from threadkeep.store.transaction import Transaction
+
+BATCH = 2000  # messages in one transaction, so that other writers get a turn
+GATHER = 200_000  # microseconds for which live messages collect, so that they are encoded together
+
+
+def store_chat(engine: Engine, chat: Chat, *, flush: bool = True, include_erased: bool = False) -> Imported:
+    """Add what is new in a chat. Without `flush`, its last topic stays open until the group has been idle."""
+    if include_erased:
+        engine.refuse_pinned("bring back what was erased")
+    listed = {message.sender: Participant(message.sender) for message in chat.messages}
+    listed |= {participant.id: participant for participant in chat.participants}
+    result = Imported(group_id=chat.group_id, warnings=list(chat.warnings))
+    for start in range(0, len(chat.messages) or 1, BATCH):
+        batch = chat.messages[start : start + BATCH]
+        terms = {message.text: describe(message.text) for message in batch}
+        with engine.write() as db:
+            graves = tombstones.Graves(db, chat, batch, listed, ignore=include_erased)
+            if graves.covers_everything:
+                result.erased += len(batch)
+                continue
+            # A pinned key is checked against the whole chat, so that a refusal stores nothing.
+            checked = chat if engine.caller.pinned_user else replace(chat, messages=batch)
+            space, members = rosters.enrol(db, checked, graves.living, engine.caller.pinned_user)
+            records = [_record(db, space, members[each.sender], each, terms[each.text]) for each in graves.messages]
+            result.erased += len(batch) - len(records)
+            added = _add_new(db, space, records, graves, chat.real_ids, result)
+            if added or flush:
+                _schedule(db, space, added, 0 if flush else int(engine.settings.idle_seconds * jobs.SECOND))
+    result.skipped = len(chat.messages) - result.added - result.edited
+    engine.wake.set()
+    return result
+
+
+def _record(db: Transaction, space: Space, sender: Member, message: Message, terms: bytes) -> Record:
+    group_id, zone = space.body["group_id"], space.body["timezone"]
+    offset = (message.time.astimezone(ZoneInfo(zone)) if zone else message.time).utcoffset()
+    body = {"text": message.text, "id": message.id} | ({"replies_to": message.replies_to} if message.replies_to else {})
+    return Record(
+        body,
+        id=0,
+        space_id=space.id,
+        kind=MESSAGE,
+        time=to_micros(message.time),
+        utc_offset=int(offset.total_seconds()) if offset else 0,
+        speaker=sender.person_id,
+        subject=0 if sender.participant.assistant else sender.person_id,
+        ref=db.digest("message", group_id, message.id),
+        digest=db.digest(group_id, message.id, message.sender, to_micros(message.time), message.text),
+        queue=space.id,
+        stage=Stage.READ,
+        terms=terms,
+    )
+
+
+def _add_new(
+    db: Transaction,
+    space: Space,
+    records: Sequence[Record],
+    graves: tombstones.Graves,
+    real_ids: bool,
+    result: Imported,
+) -> list[Record]:
+    stored = memories.with_ref(db, {record.ref or 0 for record in records})
+    seen = {record.digest for record in stored}
+    editable: Mapping[tuple[int | None, int], Record] = {(each.ref, each.speaker): each for each in stored if real_ids}
+    forgotten = graves.forgotten(records, real_ids)
+    new = []
+    for record in records:
+        if record.digest in seen:
+            continue
+        seen.add(record.digest)
+        earlier = editable.get((record.ref, record.speaker))
+        if earlier and earlier.text == record.text:
+            continue
+        if record.digest in forgotten:
+            result.erased += earlier is None
+        elif earlier:
+            tombstones.bury_text(db, earlier)  # so that the older export can't undo the edit
+            sources.rewrite(db, earlier, record.text, digest=record.digest)
+            result.edited += 1
+        else:
+            record.id = db.next_id()
+            new.append(record)
+    # A message reads differently once another comes before it.
+    sources.send_back(db, timeline.following(db, space.id, [record.position for record in new]), Stage.READ)
+    memories.add(db, new)
+    graves.reject_mentions(new)
+    result.added += len(new)
+    return new
+
+
+def _schedule(db: Transaction, space: Space, added: Sequence[Record], idle: int) -> None:
+    spaces.change(db, space.id, closes=db.now + idle, **weigh(space, [record.text for record in added]))
+    jobs.want(db, space.id, db.now + min(idle, GATHER))
+
+
+def weigh(space: Space, texts: Sequence[str]) -> dict[str, int]:
+    """The space's counts of text, which choose its encoder, once these are added."""
+    return {
+        "characters": space.characters + sum(map(len, texts)),
+        "foreign_characters": space.foreign_characters + sum(len(text) for text in texts if language_of(text) != "en"),
+    }

@@ -1,0 +1,212 @@
+"""Threadkeep, embedded in a Python program."""
+
+import weakref
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Self
+
+from threadkeep.engine import (
+    access,
+    conflicts,
+    erasure,
+    forgetting,
+    imports,
+    listing,
+    maintenance,
+    notes,
+    people,
+    profiles,
+    projects,
+    recall,
+    worker,
+)
+from threadkeep.engine.core import Engine
+from threadkeep.formats import groupchat
+from threadkeep.model.chats import Scene
+from threadkeep.model.conflicts import (
+    ChangePage,
+    ChangesRequest,
+    Conflict,
+    ConflictPage,
+    ConflictsRequest,
+    ResolveRequest,
+)
+from threadkeep.model.fields import Paged, checked
+from threadkeep.model.groups import GroupPage, GroupsRequest, Imported, ImportSummary
+from threadkeep.model.imports import ImportOptions
+from threadkeep.model.keys import Key, NewKey
+from threadkeep.model.memories import MemoriesRequest, Memory, MemoryPage
+from threadkeep.model.notes import AddedNote, ChangedNote, NewNote, NoteChange, Revision
+from threadkeep.model.privacy import AuditPage, CorrectRequest, PersonalData, Receipt, Removal, RemoveRequest
+from threadkeep.model.profiles import Profile, ProfileRequest
+from threadkeep.model.projects import ProjectSettings
+from threadkeep.model.recall import Recall, RecallRequest
+from threadkeep.model.scope import DEFAULT, Caller, ScopeRequest
+from threadkeep.settings import Settings
+
+
+class Threadkeep:
+    """One project's memory. Safe to share between threads, and to use beside other processes on the same database.
+
+    Keyword arguments are the fields of the request type that each method names, exactly as on the HTTP API.
+    Every read needs a scope: `user_id`, `group_id`, `group_ids` or `all_groups`.
+    """
+
+    def __init__(
+        self,
+        db: str | PathLike[str] | None = None,
+        *,
+        tenant: str = DEFAULT,
+        project: str = DEFAULT,
+        background: bool = True,
+        **settings: Any,
+    ) -> None:
+        """`background` runs a worker thread, which extracts live messages and purges what has expired."""
+        chosen = checked(Settings, **settings, **({"db": fspath(db)} if db else {}))
+        self.engine = Engine.open(chosen).acting_as(Caller(tenant, project))
+        resources = ExitStack()
+        resources.callback(self.engine.database.close)
+        if background:
+            resources.enter_context(worker.running(self.engine))
+        self.close = weakref.finalize(self, resources.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def import_file(
+        self,
+        path: str | PathLike[str],
+        *,
+        include_erased: bool = False,
+        progress: imports.Progress | None = None,
+        **options: Any,
+    ) -> ImportSummary:
+        """Import a file, folder or zip (`ImportOptions`), and return once it is extracted."""
+        chosen = checked(ImportOptions, **options)
+        return imports.import_export(self.engine, Path(path), chosen, include_erased=include_erased, progress=progress)
+
+    def import_chat(
+        self,
+        document: Mapping[str, Any],
+        scene: Scene,
+        *,
+        wait: bool = True,
+        flush: bool = True,
+        include_erased: bool = False,
+    ) -> Imported:
+        """Import a GroupChatFormat document. Without `flush`, its last topic stays open for more messages."""
+        chat = groupchat.parse(document, scene)
+        return imports.import_chat(self.engine, chat, wait=wait, flush=flush, include_erased=include_erased)
+
+    def recall(self, query: str, **options: Any) -> Recall:
+        """The memories that a question needs, and a block of them for a prompt (`RecallRequest`)."""
+        return recall.recall(self.engine, checked(RecallRequest, query=query, **options))
+
+    def profile(self, user_id: str, **options: Any) -> Profile:
+        """What is currently true of an end user (`ProfileRequest`)."""
+        return profiles.profile(self.engine, checked(ProfileRequest, user_id=user_id, **options))
+
+    def memories(self, **options: Any) -> MemoryPage:
+        """List memories (`MemoriesRequest`)."""
+        return listing.memories(self.engine, checked(MemoriesRequest, **options))
+
+    def get(self, memory_id: int, **scope: Any) -> Memory:
+        """One memory, by its id."""
+        return listing.memory(self.engine, memory_id, checked(ScopeRequest, **scope))
+
+    def groups(self, **options: Any) -> GroupPage:
+        """List conversations (`GroupsRequest`)."""
+        return listing.groups(self.engine, checked(GroupsRequest, **options))
+
+    def changes(self, **options: Any) -> ChangePage:
+        """What was moved, cancelled, done or contradicted (`ChangesRequest`)."""
+        return listing.changes(self.engine, checked(ChangesRequest, **options))
+
+    def add_note(self, text: str, *, user_id: str, **options: Any) -> AddedNote:
+        """Remember something about an end user (`NewNote`)."""
+        return notes.add(self.engine, checked(NewNote, text=text, user_id=user_id, **options))
+
+    def update_note(self, note_id: int, *, user_id: str, **fields: Any) -> ChangedNote:
+        """Replace some of a note's fields (`NoteChange`)."""
+        return notes.update_one(self.engine, user_id, note_id, checked(NoteChange, **fields))
+
+    def history(self, note_id: int, **scope: Any) -> list[Revision]:
+        """How a note has changed."""
+        return notes.revisions(self.engine, note_id, checked(ScopeRequest, **scope))
+
+    def conflicts(self, **options: Any) -> ConflictPage:
+        """Claims that can't both be current (`ConflictsRequest`)."""
+        return conflicts.conflicts(self.engine, checked(ConflictsRequest, **options))
+
+    def resolve(self, conflict_id: int, **options: Any) -> Conflict:
+        """Pick a winner, or keep both (`ResolveRequest`)."""
+        return conflicts.resolve(self.engine, conflict_id, checked(ResolveRequest, **options))
+
+    def reopen(self, conflict_id: int, **scope: Any) -> Conflict:
+        """Undo a resolution."""
+        return conflicts.reopen(self.engine, conflict_id, checked(ScopeRequest, **scope))
+
+    def configure(self, **settings: Any) -> ProjectSettings:
+        """Change the project's settings (`ProjectSettings`), and return them all."""
+        return projects.configure(self.engine, checked(ProjectSettings, **settings))
+
+    def reject(self, memory_ids: Sequence[int], **options: Any) -> Receipt:
+        """Drop wrongly drawn claims and keep their words (`RemoveRequest`)."""
+        return forgetting.reject(self.engine, checked(RemoveRequest, memory_ids=memory_ids, **options))
+
+    def correct(self, memory_id: int, text: str, **scope: Any) -> AddedNote:
+        """Reject a claim, and note what is true instead."""
+        return forgetting.correct(self.engine, memory_id, checked(CorrectRequest, text=text, **scope))
+
+    def forget(self, memory_ids: Sequence[int], **options: Any) -> Receipt:
+        """Remove the words behind memories, down to the bytes (`RemoveRequest`)."""
+        return forgetting.forget(self.engine, checked(RemoveRequest, memory_ids=memory_ids, **options))
+
+    def export_user(self, user_id: str) -> PersonalData:
+        """Everything that is kept of an end user."""
+        return erasure.export(self.engine, user_id)
+
+    def erase(self, user_id: str, **options: Any) -> Receipt:
+        """Remove an end user from the project, down to the bytes (`Removal`)."""
+        return erasure.erase(self.engine, user_id, checked(Removal, **options))
+
+    def merge_users(self, user_id: str, *, into: str) -> None:
+        """Join two ids that are one person."""
+        people.merge(self.engine, user_id, into)
+
+    def delete_group(self, group_id: str, **options: Any) -> Receipt:
+        """Remove a conversation and all that was made from it (`Removal`)."""
+        return erasure.delete_group(self.engine, group_id, checked(Removal, **options))
+
+    def delete_project(self, **options: Any) -> Receipt:
+        """Remove everything in the project (`Removal`)."""
+        return erasure.delete_project(self.engine, checked(Removal, **options))
+
+    def audit(self, **options: Any) -> AuditPage:
+        """The receipts of what was removed, newest first (`Paged`)."""
+        return erasure.audit(self.engine, checked(Paged, **options))
+
+    def create_key(self, **options: Any) -> str:
+        """Make an API key (`NewKey`). It is shown only this once."""
+        return access.create_key(self.engine, checked(NewKey, **{"tenant": self.engine.caller.tenant} | options))
+
+    def keys(self) -> list[Key]:
+        """Every tenant's API keys."""
+        return access.keys(self.engine)
+
+    def revoke_key(self, key_or_id: str) -> None:
+        """Refuse a key from the next request on."""
+        access.revoke_key(self.engine, key_or_id)
+
+    def rebuild(self, progress: imports.Progress | None = None) -> int:
+        """Derive the project's memories again, keeping every correction."""
+        return imports.rebuild(self.engine, progress)
+
+    def compact(self) -> None:
+        """Give back the disk space of what was removed."""
+        maintenance.compact(self.engine)

@@ -1,0 +1,54 @@
+"""Answering a question from one scope."""
+
+from threadkeep.engine import scopes, views
+from threadkeep.engine.core import Engine
+from threadkeep.model.memories import Memory
+from threadkeep.model.recall import Hit, Recall, RecallRequest
+from threadkeep.model.rows import EPISODE
+from threadkeep.recall.context import build_context
+from threadkeep.recall.search import Ranked, search
+from threadkeep.store.records import Record
+
+OTHER_ENCODER = (
+    "Some memories were made with another encoder, and are found only by keyword until a running worker or "
+    "`threadkeep rebuild` has encoded them again."
+)
+
+
+def recall(engine: Engine, request: RecallRequest) -> Recall:
+    with engine.read() as db:
+        scope = scopes.resolve(db, engine.caller, request)
+        subject = scopes.person_for(db, request.subject) if request.subject else None
+        blocks = engine.indexes.blocks(db, scope)
+    # No transaction stays open while a model runs. What is removed meanwhile is simply not found below.
+    found = search(blocks, request, engine.encoders, subject)
+    with engine.read() as db:
+        records = views.visible(db, scope, [id for each in found.ranked for id in (each.id, each.companion) if id])
+        view = views.View(db, scope, records.values(), request.as_of or request.now, request.as_of)
+    hits, companions = [], {}
+    for ranked in found.ranked:
+        if (record := records.get(ranked.id)) and not _lost_elsewhere(view, record):
+            hit = _hit(view, record, ranked)
+            if request.current_only and hit.kind == "foresight" and hit.status not in ("open", "overdue"):
+                continue
+            hits.append(hit)
+            if companion := records.get(ranked.companion or 0):
+                companions[hit.id] = Memory(**view.fields(companion))
+    if any(space.encoder and space.encoder not in engine.encoders for space in scope.spaces.values()):
+        found.warnings.append(OTHER_ENCODER)
+    context = build_context(hits, companions, request.query, request.max_tokens)
+    return Recall(hits=hits, context=context, warnings=found.warnings)
+
+
+def _lost_elsewhere(view: views.View, record: Record) -> bool:
+    """A group's index is shared by all its readers, so it can't know what lost to a claim outside the group."""
+    return record.is_claim and record.retired_by != record.space_id and view.is_retired(record)
+
+
+def _hit(view: views.View, record: Record, ranked: Ranked) -> Hit:
+    fields = view.fields(record) | {"text": view.recalled_text(record)}
+    if record.kind == EPISODE:
+        cited = dict(zip(fields["source_ids"], fields["message_ids"], strict=True))
+        order = [source for source in dict.fromkeys([*ranked.sources, *cited]) if source in cited]
+        fields |= {"source_ids": order, "message_ids": [cited[source] for source in order]}
+    return Hit(**fields, score=ranked.score, explanation=ranked.explanation)

@@ -1,0 +1,109 @@
+"""Bringing a group's description and members up to date, as far as the caller may."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from threadkeep.errors import Forbidden
+from threadkeep.model.chats import Chat, Participant
+from threadkeep.model.claims import Room, Speaker
+from threadkeep.store import jobs, people, spaces, timeline
+from threadkeep.store.people import Member
+from threadkeep.store.spaces import Space
+from threadkeep.store.transaction import Transaction
+
+UNNAMED = "User"
+
+
+def enrol(
+    db: Transaction, chat: Chat, listed: Mapping[str, Participant], pinned_user: str | None
+) -> tuple[Space, dict[str, Member]]:
+    """Create or update the chat's group. Returns it, and the listed people as its members."""
+    key = spaces.group_key(db, chat.group_id)
+    space = spaces.find(db, key)
+    if pinned_user is not None:
+        listed = {pinned_user: Participant(pinned_user), **listed}
+    numbers = people.find_or_add(db, listed)
+    known = (
+        {each.person_id: each.participant for each in people.in_spaces(db, [space.id], numbers.values())}
+        if space
+        else {}
+    )
+    wanted = dict(known)
+    for user_id, person in numbers.items():
+        wanted[person] = _merged(wanted.get(person), listed[user_id])
+    if pinned_user is not None:
+        _check_pinned(chat, space, numbers, numbers[pinned_user], known, wanted)
+        if space and space.shared:
+            return space, _members(space, numbers, known)
+
+    given = {"group_id": chat.group_id, "name": chat.name, "timezone": chat.timezone}
+    if space is None:
+        space = spaces.add(db, key, chat.scene or "assistant", given | {"details": dict(chat.details)})
+    body = space.body | {name: value for name, value in given.items() if value is not None}
+    body["details"] = space.body["details"] | dict(chat.details)
+    scene = chat.scene or space.scene
+    if (scene, body) != (space.scene, space.body):
+        spaces.describe(db, space, scene, body)
+    if changed := {person: each for person, each in wanted.items() if each != known.get(person)}:
+        people.set_members(db, space.id, changed)
+    if scene != space.scene or any(
+        _speaker(0, known[each]) != _speaker(0, changed[each]) for each in changed.keys() & known
+    ):
+        timeline.read_again(db, space.id)
+        jobs.want(db, space.id, db.now)
+    return space._replace(scene=scene, body=body), _members(space, numbers, wanted)
+
+
+def notes_space(db: Transaction, person: int) -> Space:
+    key = spaces.notes_key(db, person)
+    if (space := spaces.find(db, key)) is None:
+        space = spaces.add(db, key, None, {})
+        people.set_members(db, space.id, {person: Participant("")})
+    return space
+
+
+def room(db: Transaction, space: Space) -> Room:
+    members = people.in_spaces(db, [space.id])
+    if space.scene:
+        return Room(space.scene, [_speaker(member.person_id, member.participant) for member in members])
+    return Room(None, [Speaker(member.person_id, UNNAMED) for member in members])
+
+
+def _speaker(person: int, participant: Participant) -> Speaker:
+    return Speaker(person, participant.name or participant.id, participant.assistant, participant.title)
+
+
+def _members(space: Space, numbers: Mapping[str, int], stored: Mapping[int, Participant]) -> dict[str, Member]:
+    return {user_id: Member(space.id, person, stored[person]) for user_id, person in numbers.items()}
+
+
+def _merged(stored: Participant | None, given: Participant) -> Participant:
+    """A description of someone replaces the stored one. A bare name, as on a message, only fills a gap."""
+    if stored is None:
+        return given
+    first, second = (given, stored) if given.details else (stored, given)
+    assistant = stored.assistant or given.assistant
+    return replace(
+        first, id=stored.id, name=first.name or second.name, title=first.title or second.title, assistant=assistant
+    )
+
+
+def _check_pinned(
+    chat: Chat,
+    space: Space | None,
+    numbers: Mapping[str, int],
+    me: int,
+    known: Mapping[int, Participant],
+    wanted: Mapping[int, Participant],
+) -> None:
+    if space and me not in known:
+        raise Forbidden("A key that is pinned to an end user can't join an existing group.")
+    senders = {numbers[message.sender] for message in chat.messages}
+    if space and space.shared:
+        allowed = senders <= {me} and wanted.keys() == known.keys()
+    else:
+        allowed = all(each.assistant for person, each in wanted.items() if person != me)
+    if not allowed or wanted[me].assistant:
+        raise Forbidden(
+            "A key that is pinned to an end user writes only as them or their assistant, and adds no members."
+        )

@@ -54,6 +54,7 @@ class Encoder:
     def __init__(self, name: str, cache: Path) -> None:
         self.name = name
         self.id = encoder_id(name)
+        self.cache = cache
         folder = models.prepare(name, cache)
         config = json.loads((folder / models.CONFIG).read_bytes())
         self.dimension: int = config["hidden_size"]

@@ -35,6 +35,16 @@ class Bert:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[str, onnx.TensorProto] = {}
 
+    def adapt(self, adapter: Mapping[str, NDArray[Any]]) -> None:
+        """Take the weights that an adapter replaces, and add the low-rank changes that it makes to the others."""
+        for name, weight in self.weights.items():
+            if name in adapter:
+                self.weights[name] = adapter[name]
+            elif f"{name}.up" in adapter:
+                self.weights[name] = weight + np.matmul(
+                    adapter[f"{name}.up"], adapter[f"{name}.down"], dtype=np.float32
+                )
+
     def save(self, path: Path) -> None:
         """Write the graph, with its weights in a file beside it, which ONNX Runtime maps instead of copying."""
         states = self.embed()

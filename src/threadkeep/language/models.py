@@ -16,15 +16,15 @@ WEIGHTS, POOLING, LIMITS = "model.safetensors", "1_Pooling/config.json", "senten
 LAYOUT = 1  # raise it when the graph changes, so that older ones are built again
 
 
-def prepare(name: str, cache: Path) -> Path:
+def prepare(name: str, cache: Path, adapter: Path | None = None) -> Path:
     """The folder with the model's graph, tokenizer and configuration. Only the first call may use the network."""
-    folder = cache / "encoders" / _fingerprint(name)
+    folder = cache / "encoders" / _fingerprint(name, adapter)
     try:
         if not folder.exists():
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.with_suffix(".lock")):
                 if not folder.exists():
-                    _build(fetch(name), folder)
+                    _build(fetch(name), folder, adapter)
     except OSError as error:
         raise unavailable(name, str(error)) from error
     return folder
@@ -58,13 +58,14 @@ def unavailable(name: str, cause: str) -> EncoderUnavailable:
     )
 
 
-def _fingerprint(name: str) -> str:
+def _fingerprint(name: str, adapter: Path | None) -> str:
     weights = Path(name, WEIGHTS)
     source = f"{weights.resolve()} {weights.stat().st_mtime_ns}" if weights.exists() else name
-    return hashlib.sha256(f"{LAYOUT} {source}".encode()).hexdigest()[:16]
+    changes = adapter.read_bytes() if adapter else b""
+    return hashlib.sha256(f"{LAYOUT} {source}".encode() + changes).hexdigest()[:16]
 
 
-def _build(source: Path, folder: Path) -> None:
+def _build(source: Path, folder: Path, adapter: Path | None) -> None:
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
@@ -76,7 +77,10 @@ def _build(source: Path, folder: Path) -> None:
     draft.mkdir()
     try:
         config = _read_config(source)
-        Bert(load_file(source / WEIGHTS), config).save(draft / GRAPH)
+        bert = Bert(load_file(source / WEIGHTS), config)
+        if adapter:
+            bert.adapt(load_file(adapter))
+        bert.save(draft / GRAPH)
     except (KeyError, ValueError, SafetensorError) as error:
         raise unavailable(str(source), f"its files are not those of a BERT ({error})") from error
     tokenizer = next((file for file in tokens.FILES if (source / file).exists()), tokens.WORDPIECE)

@@ -1,0 +1,93 @@
+"""Finds the claims that can't be current together. docs/conflict-detection.md has the method and its figures."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from threadkeep.language.contradiction import Scorer, load_scorer
+from threadkeep.language.encoder import Encoders
+from threadkeep.language.sentences import sentences
+from threadkeep.language.vectors import unpack
+from threadkeep.language.words import language_of
+from threadkeep.model.claims import Claim, Statement
+
+CANDIDATES = 24  # how many of a subject's nearest claims to offer the judge
+
+_LONGEST_SENTENCE = 400
+
+logger = logging.getLogger(__name__)
+
+
+class Bars(NamedTuple):
+    """The log-odds that a pair needs to be read and to conflict, and how many readings may find nothing."""
+
+    screen: float
+    read: float
+    misses: int
+
+
+NOTES = Bars(screen=-5, read=1, misses=3)
+# A chat yields hundreds of loosely worded claims a person, nearly all of them compatible.
+CHATS = Bars(screen=0, read=3, misses=1)
+
+
+def can_conflict(claim: Claim, is_note: bool) -> bool:
+    """Plans in chats are moved and cancelled as foresight, and what happened once stays true."""
+    if is_note:
+        return True
+    return claim.kind == "fact" and (claim.category != "event" or claim.aspect is not None or claim.change is not None)
+
+
+class Judge:
+    """Safe to share between threads."""
+
+    def __init__(self, encoders: Encoders) -> None:
+        self._encoders = encoders
+        self._scorers: dict[int, Scorer | None] = {}
+        self._lock = threading.Lock()
+
+    def contradicted(self, claim: Statement, others: Sequence[Statement], encoder: int) -> list[Statement]:
+        """Those of `others` that can't be current together with `claim`. Raises `EncoderUnavailable`."""
+        others = [other for other in others if other.vectors and len(other.vectors) == len(claim.vectors)]
+        if not others or not (scorer := self._scorer(encoder)):
+            return []
+        rough = scorer.screen(unpack(claim.vectors)[0], np.vstack([unpack(other.vectors) for other in others]))
+        found, misses = [], 0
+        for index in np.argsort(-rough):
+            other = others[index]
+            bars = NOTES if claim.is_note and other.is_note else CHATS
+            if rough[index] < bars.screen or misses >= bars.misses:
+                continue
+            if _conflict(scorer, claim, other, bars.read):
+                found.append(other)
+            else:
+                misses += 1
+        return found
+
+    def _scorer(self, encoder: int) -> Scorer | None:
+        with self._lock:
+            if encoder not in self._scorers:
+                self._scorers[encoder] = load_scorer(self._encoders.get(encoder))
+                if self._scorers[encoder] is None:
+                    logger.warning("No conflicts will be found with %s", self._encoders.get(encoder).name)
+            return self._scorers[encoder]
+
+
+def _conflict(scorer: Scorer, claim: Statement, other: Statement, bar: float) -> bool:
+    pair = sorted((claim, other), key=lambda each: (each.time, each.source_id))
+    quotes = [each.quote for each in pair]
+    if any(language_of(quote) not in scorer.languages for quote in quotes) or scorer.read(*quotes) < bar:
+        return False
+    wholes = [_sentence(each) for each in pair]
+    return wholes == quotes or scorer.read(*wholes) >= 0
+
+
+def _sentence(statement: Statement) -> str:
+    start, end = statement.claim.span
+    offset = max(0, start - _LONGEST_SENTENCE)
+    nearby = statement.source_text[offset : end + _LONGEST_SENTENCE]
+    spans = [(a, b) for a, b in sentences(nearby) if a < end - offset and start - offset < b]
+    return nearby[spans[0][0] : spans[-1][1]] if spans else statement.quote

@@ -29,25 +29,24 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
         return Draft(_decided(remark, aspect, room), remark, certain=True)
     if not is_note and _is_idle(remark):
         return None
-    today = turn.time.date()
-    if _looks_ahead(remark, today, room):
-        is_firm = is_note or bool(_periods(remark)) or "temporary" in remark.cues or _is_business(remark, room)
-        return Draft(_foresight(remark, turn, room), remark, is_firm)
+    if _looks_ahead(remark, turn.time.date(), room):
+        is_firm = bool(_periods(remark)) or not remark.cues.isdisjoint(
+            ("temporary", "soon", "arranged", "moved", "need")
+        )
+        return Draft(_foresight(remark, turn, room), remark, is_note or is_firm or _is_business(remark, room))
     claim = _fact(remark, room)
     if is_note or (claim.change and not remark.vague and _is_reported(remark)):
         return Draft(claim, remark, certain=True)
-    if remark.vague or "listener" in remark.cues or "fragment" in remark.cues or not _is_about_someone(remark):
+    if remark.vague or "listener" in remark.cues or "fragment" in remark.cues or remark.voice == "request":
         return None
-    is_event = claim.start is not None and remark.tense == "past" and remark.voice in ("self", "kin", "we")
+    if remark.voice == "other" and "personal" not in remark.cues:
+        return Draft(claim, remark, False)
+    is_event = claim.start is not None and remark.tense == "past" and remark.voice != "other"
     return Draft(claim, remark, is_event or claim.aspect in ("allergy", "work_responsibility"))
 
 
 def _is_idle(remark: Remark) -> bool:
     return ("pleasantry" in remark.cues or "wish" in remark.cues) and "allergy" not in remark.cues
-
-
-def _is_about_someone(remark: Remark) -> bool:
-    return remark.voice in ("self", "kin", "we", "peer") or (remark.voice == "other" and "personal" in remark.cues)
 
 
 def _is_reported(remark: Remark) -> bool:
@@ -84,7 +83,7 @@ def _periods(remark: Remark) -> list[DateMention]:
 
 def _looks_ahead(remark: Remark, today: date, room: Room) -> bool:
     cues = remark.cues
-    if "anniversary" in cues or "cancelled" in cues or remark.voice == "request" and not _is_task(remark, room):
+    if "anniversary" in cues or "cancelled" in cues or (remark.voice == "request" and not _is_task(remark, room)):
         return False
     coming = [mention for mention in _periods(remark) if mention.end >= today]
     if any(mention.role in ("until", "deadline") or mention.start > today for mention in coming):
@@ -98,6 +97,8 @@ def _looks_ahead(remark: Remark, today: date, room: Room) -> bool:
         return _is_ongoing(remark, today)
     if remark.tense == "past" or _periods(remark):
         return False
+    if "need" in cues and "promise" in cues:
+        return True
     if "moved" in cues or ("soon" in cues and (remark.tense == "future" or "need" in cues or "progressive" in cues)):
         return True
     return remark.voice in ("self", "we", "peer") and ("intent" in cues or "promise" in cues)
@@ -130,8 +131,9 @@ def _foresight(remark: Remark, turn: Turn, room: Room) -> Claim:
     is_assigned = remark.voice == "request" and remark.subject.id != turn.speaker.id
     subject = None if is_shared and not is_assigned and "temporary" not in remark.cues else remark.subject.id
     promise = "promise" in remark.cues and remark.cues.isdisjoint(("hedge", "negation", "temporary", "being"))
-    aspect = "allergy" if "allergy" in remark.cues else "plans"
-    return Claim("foresight", remark.span, remark.text, subject, "event", aspect, start, end, promise, _change(remark))
+    aspect = "allergy" if {"allergy", "temporary"} <= remark.cues else "plans"
+    change: Change | None = "moved" if "moved" in remark.cues else None
+    return Claim("foresight", remark.span, remark.text, subject, "event", aspect, start, end, promise, change)
 
 
 def _validity(remark: Remark, today: date) -> tuple[date, date | None]:
@@ -155,15 +157,22 @@ def _change(remark: Remark) -> Change | None:
 
 
 def _fact(remark: Remark, room: Room) -> Claim:
-    periods = _periods(remark)
-    aspect = next((aspect for aspect in ASPECTS if aspect in remark.cues), None)
-    happened = remark.tense == "past" or "progressive" in remark.cues or bool(periods)
-    is_durable = not happened or "habit" in remark.cues or aspect == "allergy" or "lasting" in remark.cues
-    category: Category = "persona" if is_durable or aspect == "projects_participated" else "event"
-    if remark.tense == "past" and category == "event" and aspect not in ("identity", "occupation"):
-        aspect = None
-    is_shared = room.scene == "group_chat" and is_team(room) and remark.voice in ("we", "other")
-    subject = None if is_shared and "work" in remark.cues and "personal" not in remark.cues else remark.subject.id
+    periods, change, cues = _periods(remark), _change(remark), remark.cues
+    aspect = _aspect(remark, room)
+    happened = remark.tense == "past" or "progressive" in cues or bool(periods) or change is not None
+    lasts = "habit" in cues or "lasting" in cues or aspect in ("allergy", "projects_participated", "user_goal")
+    category: Category = "event" if happened and not lasts else "persona"
+    is_shared = is_team(room) and remark.voice in ("we", "other") and "work" in cues and "personal" not in cues
     start = min((period.start for period in periods), default=None)
     end = max((period.end for period in periods if period.role != "since"), default=None)
-    return Claim("fact", remark.span, remark.text, subject, category, aspect, start, end, change=_change(remark))
+    subject = None if is_shared else remark.subject.id
+    return Claim("fact", remark.span, remark.text, subject, category, aspect, start, end, change=change)
+
+
+def _aspect(remark: Remark, room: Room) -> str | None:
+    cues = remark.cues
+    if room.scene and remark.voice == "other" and "personal" not in cues:
+        return None
+    if "condition" in cues and (remark.voice in ("self", "peer") or room.scene is None):
+        return "allergy"
+    return next((aspect for aspect in ASPECTS if aspect in cues), None)

@@ -28,7 +28,7 @@ class Phrasebook:
     def __init__(self, path: Path, keys_of: Callable[[str], Sequence[str]]) -> None:
         """`keys_of` turns a word of the table into the keys by which `cues` will be asked for it."""
         table = tomllib.loads(path.read_text(encoding="utf-8"))
-        self._classes = {f"<{name}>": words.split() for name, words in table["classes"].items()}
+        self._classes: dict[str, list[str]] = {f"<{name}>": words.split() for name, words in table["classes"].items()}
         self.wording: dict[str, str] = table["wording"]
         self._keys_of = keys_of
         self._root = _Node()

@@ -9,12 +9,12 @@ from datetime import timedelta
 from typing import Literal, Protocol
 
 from threadkeep.extract.phrasebook import Phrasebook
-from threadkeep.language.dates import DateMention, word_date
+from threadkeep.language.dates import DateMention, find_dates, word_date
 from threadkeep.language.sentences import sentences
 from threadkeep.language.words import Language
 from threadkeep.model.claims import Room, Span, Speaker, Turn, overlap
 
-# Whom a clause is about: "I", "my sister", "we", a named participant, whoever is told to do something, or anything else.
+# Whom a clause is about: "I", "my sister", "we", a named participant, whoever is told to act, or anything else.
 Voice = Literal["self", "kin", "we", "peer", "request", "other"]
 Tense = Literal["past", "present", "future"]
 
@@ -76,7 +76,7 @@ def peers(turn: Turn, room: Room) -> dict[str, Speaker]:
     }
 
 
-def last_sentence(turn: Turn) -> Span | None:
+def last_sentence(turn: Turn, room: Room) -> Span | None:
     """Where the message before this one ends, if somebody else sent it and it may be borrowed from."""
     previous = turn.previous
     if previous is None or previous.speaker.id == turn.speaker.id or turn.time - previous.time > _LONGEST_WAIT:
@@ -88,7 +88,17 @@ def last_sentence(turn: Turn) -> Span | None:
     if len(found) <= bool(offset):
         return None
     span = (offset + found[-1][0], offset + found[-1][1])
-    return None if any(overlap(span, other) for other in previous.rejected) else span
+    sentence = previous.text[slice(*span)].lower().lstrip("@")
+    others = (speaker for speaker in room.speakers if speaker.id != turn.speaker.id and speaker.name.strip())
+    is_for_another = is_team(room) and any(sentence.startswith(other.name.lower().split()[0]) for other in others)
+    return None if is_for_another or any(overlap(span, other) for other in previous.rejected) else span
+
+
+def dates_in(text: str, turn: Turn, cues: frozenset[str], tense: Tense, language: Language) -> list[DateMention]:
+    """A birthday comes every year, so it keeps its wording."""
+    if "anniversary" in cues:
+        return []
+    return find_dates(text, turn.time.date(), None if tense == "present" else tense, language)
 
 
 def with_dates(text: str, dates: Sequence[DateMention], language: Language, *, quoted: bool) -> str:

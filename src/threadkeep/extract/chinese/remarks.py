@@ -8,8 +8,7 @@ from pathlib import Path
 from threadkeep.extract.chinese import answers
 from threadkeep.extract.chinese.clauses import SELF, Clause, split
 from threadkeep.extract.phrasebook import Phrasebook
-from threadkeep.extract.remarks import NAME, Remark, Tense, is_team, last_sentence, peers, with_dates
-from threadkeep.language.dates import find_dates
+from threadkeep.extract.remarks import NAME, Remark, Tense, dates_in, is_team, last_sentence, peers, with_dates
 from threadkeep.model.claims import Room, Span, Turn, overlap
 
 _DIGITS = str.maketrans("0123456789", "#" * 10, " ")
@@ -27,7 +26,7 @@ def remarks(turn: Turn, room: Room, sentences: Sequence[Span]) -> Iterator[Remar
     owners = ["用户", turn.speaker.name] if room.scene is None else []
     for number, span in enumerate(sentences):
         clauses = split(turn.text, span, others, owners)
-        if number == 0 and turn.previous and (question := last_sentence(turn)):
+        if number == 0 and turn.previous and (question := last_sentence(turn, room)):
             asked = turn.previous.text[slice(*question)]
             if answer := answers.spelt_out(asked, turn.text, span, turn.previous.speaker.name):
                 clauses = [answer, *(clause for clause in clauses if clause.span[0] >= answer.span[1])]
@@ -61,7 +60,7 @@ def _remark(clause: Clause, turn: Turn, room: Room) -> Remark:
     cues = cues_of(clause.as_first_person)
     tense = _tense(cues)
     text, quoted = _wording(clause, cues, room)
-    dates = find_dates(text, turn.time.date(), None if tense == "present" else tense)
+    dates = dates_in(text, turn, cues, tense, "zh")
     text = with_dates(text, dates, "zh", quoted=quoted)
     name = turn.speaker.name
     text = _quotation(name, text) if quoted else f"{text}。".replace(NAME, name)

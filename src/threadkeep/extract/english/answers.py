@@ -22,9 +22,9 @@ _OPENINGS = {
 }
 
 
-def spelt_out(question: Clause, reply: list[Word], asker: str) -> Clause | None:
+def spelt_out(question: list[Word], reply: list[Word], asker: str) -> Clause | None:
     """The statement that the reply's first words make, if they make one only together with the question."""
-    words = _yes_or_no(question.words, reply, asker) or _filled_in(question.words, reply, asker)
+    words = _yes_or_no(question, reply, asker) or _filled_in(question, reply, asker)
     return parse(words) if words else None
 
 
@@ -86,7 +86,11 @@ def _around(question: list[Word], answer: list[Word], asker: str) -> list[Word]:
         return []
     you = lows.index("you", 2)
     verb = {"do": "", "are": "am", "have": "have"}.get(lows[you - 1])
-    if verb is None or lows[-1] in ("do", "doing", "think", "mean") or (lows[0] == "how" and lows[1] != "many"):
+    if (
+        verb is None
+        or lows[-1] in ("do", "doing", "think", "mean", "looking")
+        or (lows[0] == "how" and lows[1] != "many")
+    ):
         return []
     counted = borrowed(question[2 : you - 1]) if lows[0] == "how" and len(answer) == 1 else []
     predicate = _turned(question[you + 1 :], asker)

@@ -2,17 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.tokens import Word, borrowed, implied, low_at
 
 _PAUSES = frozenset([",", ";", ":", "-", "--", "–", "—", "..", "...", "....", "…"])
+_BRACKETS = {"(": ")", "“": "”", '"': '"', "`": "`"}
+_QUOTES = _BRACKETS | {"'": "'", "‘": "’"}
 _JOINTS = _PAUSES | lex.CONJUNCTIONS
 _LEAD_INS = lex.CONJUNCTIONS | lex.INTERJECTIONS | lex.AFFIRMATIONS | lex.DENIALS | lex.FILLERS
 _OPENERS = lex.SUBJECTS | {"my", "our", "the", "that", "this", "there", "please", "just"}
 _EMBEDDERS = lex.SUBJECTS | lex.QUESTION_WORDS | {"that"}
 _BEFORE_NOUNS = lex.DETERMINERS | lex.PREPOSITIONS
 _BEFORE_OBJECTS = _BEFORE_NOUNS | {"me", "it", "them", "him"}
+_SURE_VERBS = lex.PLAIN_VERBS | {"help", "mean"}
+_NOT_I = ("do", "does", "is", "are", "has")
+_NOT_DOING = ("looking", "speaking", "talking", "meeting", "seeing", "being", "having", "based")
+_REACTIONS = frozenset(["excited", "tired", "bored", "thrilled", "stoked", "blessed", "agreed", "noted", "received"])
+_HOW_LONG = frozenset(["until", "till", "through", "for", "with", "leave", "holiday", "vacation", "office"])
+_TAGS = frozenset(["you", "u", "yourself", "thanks", "thank", "please"])  # "I like jazz, you?"
 _LONGEST_SUBJECT = 7
 _LONGEST_ASIDE = 4
 
@@ -40,7 +49,8 @@ def split(sentence: list[Word]) -> Iterator[Clause]:
     while rest := _without_lead_in(rest):
         if rest[0].low in lex.CONDITIONS:
             return
-        words = (inherited or _left_out(rest)) + rest
+        lent = inherited or _left_out(rest)
+        words = [*lent, rest[0].reworded(rest[0].low), *rest[1:]] if lent else rest
         whole = parse(words)
         cut, inherited = _first_cut(whole)
         rest = words[cut:]
@@ -97,8 +107,8 @@ def _without_tail(words: list[Word]) -> list[Word]:
 
 
 def _closes(words: list[Word], position: int) -> bool:
-    opener = {")": "(", '"': '"', "”": "“", "'": "'", "’": "‘", "`": "`"}.get(words[position].low)
-    return opener is not None and any(word.low == opener for word in words[:position])
+    mark = words[position].low
+    return any(_QUOTES.get(word.low) == mark for word in words[:position])
 
 
 def _left_out(words: list[Word]) -> list[Word]:
@@ -108,21 +118,31 @@ def _left_out(words: list[Word]) -> list[Word]:
     if first == "been":
         return implied("I have")
     if first in lex.AUXILIARIES:
-        is_statement = first in ("am", "will", "have", "had", "must", "might") or (second == "not" and first != "do")
-        wishes_well = first == "have" and second not in ("to", "been", "not") and not lex.is_past(second)
-        return implied("I") if is_statement and not wishes_well and not _opens_question(words, 0) else []
-    if not second.isalnum() and first not in lex.STATES:
+        is_statement = first in ("am", "will", "had", "must", "might") or (second == "not" and first not in _NOT_I)
+        is_having = first == "have" and (second in ("to", "been") or lex.is_past(second))
+        return implied("I") if (is_statement or is_having) and not _opens_question(words, 0) else []
+    if (not second.isalnum() and first not in lex.STATES) or has_later_verb(words, position):
         return []
-    verb = _verb_after(words, position)
-    has_own_verb = verb is not None and (words[verb].low in lex.AUXILIARIES or words[verb].low in lex.BASE_FORMS)
-    if first in lex.STATES or lex.is_gerund(first) or (first, second) in (("down", "with"), ("out", "of")):
-        return [] if verb is not None or first == "according" else implied("I am")
-    if first in lex.STATIVE_VERBS - {"like", "think"} or (lex.is_past(first) and second not in ("by", "of")):
-        return [] if has_own_verb or first in _FEELINGS else implied("I")
-    return []
+    if first in lex.STATIVE_VERBS - {"like", "think"} or (lex.is_past(first) and first not in lex.STATES):
+        return [] if first in _REACTIONS or second in ("by", "of") or words[position].text == "Set" else implied("I")
+    is_whereabouts = first in ("on", "in", "at", "out", "down") and any(word.low in _HOW_LONG for word in words[:6])
+    is_doing = lex.is_gerund(first) and (second in _BEFORE_OBJECTS or second in lex.TIME_WORDS or first == "using")
+    is_state = first in lex.STATES or is_doing or is_whereabouts
+    return implied("I am") if is_state and _subject_at(words) == 0 and first not in _NOT_DOING else []
 
 
-_FEELINGS = frozenset(["excited", "tired", "bored", "thrilled", "stoked", "blessed", "agreed", "noted", "based"])
+def has_later_verb(words: list[Word], position: int) -> bool:
+    """Whether the word here is part of a subject after all, as in "Painting with friends makes me happy"."""
+    for word in words[position + 1 :]:
+        if word.low in _JOINTS or word.low in _EMBEDDERS or word.low in lex.SUBORDINATORS:
+            return word.low == "and" and words[position].low.endswith("ing") and not lex.BE.isdisjoint(_lows(words))
+        if word.low in lex.AUXILIARIES or lex.BASE_FORMS.get(word.low) in _SURE_VERBS:
+            return True
+    return False
+
+
+def _lows(words: list[Word]) -> list[str]:
+    return [word.low for word in words]
 
 
 def _subject_at(words: list[Word]) -> int:
@@ -163,35 +183,55 @@ def _verb_after(words: list[Word], subject: int) -> int | None:
 
 
 def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
-    """Where the next clause starts, and the subject that it takes over from this one, if any."""
+    """Where the next clause starts, and the words that it takes over from this one, if any."""
     words = clause.words
-    depth = 0
-    for position in range(clause.subject + 1, len(words)):
+    for position in _outside_brackets(words, clause.subject + 1):
         word = words[position].low
-        depth += (word in "(“") - (word in ")”") if word != '"' else (-1 if depth else 1)
-        if word in lex.CONDITIONS and words[position - 1].low not in _JOINTS:
-            depth += _governs_rest(words, position)
-        if depth > 0 or word not in _JOINTS or (word in "-:" and not low_at(words, position + 1)):
+        has_verb = clause.verb is not None and position > clause.verb
+        if word in lex.CONDITIONS and _PAUSES.isdisjoint(_lows(words[position:])):
+            break  # a later "and I" is still part of the condition
+        if has_verb and word not in _JOINTS and _runs_on(words, position):
+            return position, []
+        if word not in _JOINTS or (not has_verb and word in ("and", ":") and position < _LONGEST_ASIDE):
             continue
         start = len(words) - len(_without_lead_in(words[position:]))
-        in_subject = word == "and" and (clause.verb is None or position < clause.verb) and position < _LONGEST_ASIDE
-        if word == ";" or (not in_subject and _opens_clause(words, start, word)):
+        if word == ";" or _opens_clause(words, start, word):
             return position, []
-        if clause.verb is not None and position > clause.verb + 1 and word in ("and", "but", ",", "so"):
-            if _opens_predicate(clause, position, skip_adverbs(words, start)):
-                return position, borrowed(word for word in words[clause.subject : clause.verb] if _is_naming(word))
-            if clause.main_verb in lex.BE and low_at(words, start) in lex.STATES:
-                return position, borrowed(words[clause.subject : clause.verb + 1])
+        if has_verb and word in ("and", "but", ",", "so") and (lent := _lent(clause, position, start)):
+            return position, borrowed(lent)
     return len(words), []
 
 
-def _governs_rest(words: list[Word], position: int) -> bool:
-    """Whether an "if" has no pause after it, so that a later "and I" is still part of the condition."""
-    return not any(word.low in _PAUSES for word in words[position:])
+def _outside_brackets(words: list[Word], start: int) -> Iterator[int]:
+    closer = ""
+    for position in range(start, len(words)):
+        if closer:
+            closer = "" if words[position].low == closer else closer
+        elif not (closer := _BRACKETS.get(words[position].low, "")):
+            yield position
 
 
-def _is_naming(word: Word) -> bool:
-    return not lex.is_adverb(word.low) or word.text.istitle()
+def _runs_on(words: list[Word], position: int) -> bool:
+    """Whether a new sentence starts here with no mark before it: "I walk to work what about you"."""
+    first, second, third = (low_at(words, position + n) for n in range(3))
+    if first == "i":
+        return words[position - 1].low in lex.AFTERTHOUGHTS
+    asks = first in lex.QUESTION_WORDS and (second in lex.AUXILIARIES or second == "about") and third in ("you", "your")
+    return asks or (first in ("do", "are") and second == "you" and lex.QUESTION_WORDS.isdisjoint(_lows(words)))
+
+
+def _lent(clause: Clause, joint: int, start: int) -> list[Word]:
+    """The subject, if a second predicate starts here. With it goes an "On Sundays" that covers both predicates."""
+    words, verb = clause.words, clause.verb or 0
+    if joint > verb + 1 and _opens_predicate(clause, joint, skip_adverbs(words, start)):
+        shares_opening = not lex.is_past(clause.main_verb) and words[joint].low == "and"
+        opening = words[: clause.subject] if shares_opening else []
+        return opening + [
+            word for word in words[clause.subject : verb] if word.text.istitle() or not lex.is_adverb(word.low)
+        ]
+    if clause.main_verb in lex.BE and low_at(words, start) in lex.STATES and low_at(words, verb + 1) != "not":
+        return words[clause.subject : verb + 1]
+    return []
 
 
 def _opens_question(words: list[Word], start: int) -> bool:
@@ -207,7 +247,9 @@ def _opens_clause(words: list[Word], start: int, joint: str) -> bool:
     first = low_at(words, start)
     if first in ("which", "who", "where", "when") and low_at(words, len(words) - 1) != "?":
         return first == "which" and joint == ","  # a comment on the clause before
-    if not first or first in ("please", "let") or _opens_question(words, start):
+    if not first or _opens_question(words, start) or (first == "let" and joint != "and"):
+        return True
+    if first in _TAGS and joint in _PAUSES:
         return True
     if first in lex.CONDITIONS:
         return joint in lex.CONJUNCTIONS
@@ -217,7 +259,8 @@ def _opens_clause(words: list[Word], start: int, joint: str) -> bool:
     if ahead.verb is not None and "and" not in (word.low for word in ahead.words[: ahead.verb]):
         return ahead.head in _OPENERS or ahead.main_verb in lex.AUXILIARIES or joint not in ("and", ",")
     if joint == "so" or joint in _PAUSES:
-        return is_command(ahead) and (first == "do" or low_at(words, start + 1) in ("me", "it"))
+        is_order = first == "do" or low_at(words, start + 1) in ("me", "it") or (joint == "so" and first != "do")
+        return is_command(ahead) and is_order
     return False
 
 
@@ -230,14 +273,17 @@ def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
     words, verb = clause.words, clause.main_verb
     word, following = low_at(words, start), low_at(words, start + 1)
     between = [word.low for word in words[(clause.verb or 0) + 1 : joint]]
-    if _EMBEDDERS.intersection(between) - {"it", "you"} or (word, following) == ("do", "not") != (verb, verb):
-        return (word, following) == ("do", "not") and words[joint].low != "so" and clause.head in ("i", "we")
+    if (word, following) == ("do", "not"):  # after a comma or "so", it is an order
+        return words[joint].low in ("and", "but") and clause.head in ("i", "we")
+    if _EMBEDDERS.intersection(between) - {"it", "you"}:
+        return False
     if word in lex.AUXILIARIES - {"have", "do", "had"} or (word == "have" and following in ("been", "not", "to")):
         return True
-    if lex.is_past(verb) and verb != "was":
+    if lex.is_past(verb) and not lex.is_past(word):
         return word in lex.STATIVE_VERBS or words[start - 1].low in ("now", "still")
     if lex.is_past(word):
-        return verb not in lex.AUXILIARIES and following in _BEFORE_NOUNS and words[joint].low != ","
+        is_present = verb not in lex.AUXILIARIES and not lex.is_past(verb)
+        return is_present and following in _BEFORE_NOUNS and words[joint].low != ","
     base = word if clause.head in ("i", "we") else lex.BASE_FORMS.get(word, "")
     has_infinitive = verb in lex.MODALS or (verb == "do" and "not" in between) or _has_infinitive(between)
     if has_infinitive and base == word:
@@ -247,7 +293,7 @@ def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
 
 
 def _has_infinitive(words: list[str]) -> bool:
-    return any(first == "to" and second in lex.VERBS | {"be"} for first, second in zip(words, words[1:], strict=False))
+    return any(first == "to" and second in lex.VERBS | {"be"} for first, second in pairwise(words))
 
 
 def _acts(word: str, following: str) -> bool:

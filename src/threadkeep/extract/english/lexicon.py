@@ -29,11 +29,14 @@ ADVERBS = FILLERS | word_set("""
     maybe perhaps much very quite too not both all soon seldom longer personally mostly later again
 """)
 AFFIRMATIONS = word_set("yes yeah yep yup yea sure ok okay absolutely definitely certainly")
+HE_WORDS = word_set("husband boyfriend father dad son brother grandpa grandfather grandad grandson uncle nephew")
+SHE_WORDS = word_set("wife girlfriend mother mom mum daughter sister grandma grandmother granddaughter aunt niece")
 DENIALS = word_set("no nope nah")
 INTERJECTIONS = word_set("""
     oh ah aw aww wow hey hi hello well hmm um uh lol lmao haha hahaha hehe omg ugh btw fyi anyway anyways tbh ps
     thanks sorry cool nice great awesome alright unfortunately fortunately luckily sadly besides personally update
     reminder note
+    like plus oops
 """)
 AFTERTHOUGHTS = word_set("too though tho lol lmao haha hahaha hehe tbh btw actually also either anyway please yeah")
 
@@ -50,6 +53,7 @@ FUNCTION_WORDS = (
 EMPTY_WORDS = word_set("""
     glad happy sure able good great nice sorry excited proud lucky grateful thankful ready hard easy lot lots bit way
     more most many few new big little best better fan fun chance hope kind sort one something anything back away
+    two three four five six seven eight nine ten twenty thirty forty fifty hundred right stuff pretty ago yet anymore
 """)
 # After "I am" has been left out: "Allergic to nuts", "Off sick today".
 STATES = word_set("""
@@ -61,28 +65,31 @@ STATES = word_set("""
 STATIVE_VERBS = word_set("love like prefer hate dislike enjoy want need own avoid believe think adore tend refuse")
 # These are seldom nouns.
 PLAIN_VERBS = STATIVE_VERBS | word_set("""
-    accept add admire adopt agree allow apply appreciate approve arrange arrive ask attend bake become begin bring build
-    buy cancel carry celebrate choose collect come compete confirm consider continue create decide deliver deploy depend
-    develop discover discuss donate draw earn eat encourage expect expire explain explore feel find finish follow forget
-    get give go grow happen hear identify improve include inspire intend invest invite join keep know learn leave lend
-    let listen live lose maintain make manage marry meet motivate organise organize owe perform prepare prioritise
-    prioritize provide publish put read receive recommend relax relocate rely remember remind remove renew replace reply
-    require respond retire save say see seem sell send serve sing sit speak specialise specialize spend submit suffer
-    suggest take teach tell try understand unsubscribe use wake wear weigh write
+    accept achieve add adjust admire adopt agree allow analyse analyze apply appreciate approve arrange arrive ask attend
+    bake become begin believe bring build buy cancel carry celebrate choose collect come compete confirm connect consider
+    continue coordinate create decide define deliver deploy depend develop discover discuss donate draw earn eat enable
+    encourage ensure evaluate expect expire explain explore feel find finish follow forget generate get give go grow
+    happen hear identify implement improve include inspire integrate intend invest invite involve join keep know learn
+    leave lend let listen live lose maintain make manage marry meditate meet migrate motivate optimise optimize organise
+    organize oversee owe perform prepare prioritise prioritize provide publish put read receive recommend recover reduce
+    refine relax relocate rely remember remind remove renew replace reply require respond retire save say see seem sell
+    send serve sing sit speak specialise specialize spend submit suffer suggest take teach tell try understand
+    unsubscribe use verify wake wear weigh write
 """)
 VERBS = PLAIN_VERBS | word_set("""
-    act aim answer book call camp care change check clean climb close coach code commute cook cost cover cut cycle dance
-    design do draft drink drive drop email end exercise fix fly focus garden hand handle have head help hike hold hope
-    host hunt jog knit land launch lead lift look mean merge message miss move open order paint pass pay pick plan play
-    post practice practise present promise push quit raise reach release rent report return review ride run set share
-    ship shop show sign ski sleep smoke start stay stick stop struggle study support surf swim switch talk test text
-    train travel turn update value visit volunteer wait walk watch win work
+    act aim answer book break call camp care catch change check clean climb close coach code commute cook cost cover cut
+    cycle dance deal design do draft drink drive drop email end exercise fast feed fix fly focus garden hand handle hang
+    have head help hike hold hope host hunt jog knit land launch lead lift look mean merge message miss move offer open
+    order pack paint pass pay pick plan play post practice practise present promise pull push quit raise reach release
+    rent report rest return review ride run set share ship shop show sign ski skip sleep smoke start stay stick stop
+    struggle study support surf swim switch talk test text track train travel treat trust turn update value visit
+    volunteer wait walk watch win work worry
 """)
 IRREGULAR_PAST = word_set("""
     was were had did ate became began bent bit blew bought broke brought built came caught chose dealt drank drew drove
     dug fed fell felt flew forgave forgot fought found froze gave got grew heard held hid hung kept knew learnt led left
-    lent lost made meant met paid ran rang rode rose said sang sat saw sent shook shot slept sold spent spoke stole stood
-    struck stuck swam swore taught thought threw told took tore understood went woke won wore wrote
+    lent lost made meant met paid ran rang rode rose said sang sat saw sent shook shot slept sold spent spoke stole
+    stood struck stuck swam swore taught thought threw told took tore understood went woke won wore wrote
     quit put hit hurt cut set
 """)
 PARTICIPLES = word_set("been done gone seen taken given written eaten driven flown broken chosen known grown gotten")
@@ -95,7 +102,7 @@ def is_past(word: str) -> bool:
 
 
 def is_gerund(word: str) -> bool:
-    return word.endswith("ing") and (word[:-3] in VERBS or f"{word[:-3]}e" in VERBS or word[:-4] in VERBS)
+    return word.endswith("ing") and word not in VERBS and not VERBS.isdisjoint([word[:-3], f"{word[:-3]}e", word[:-4]])
 
 
 def is_adverb(word: str) -> bool:

@@ -4,10 +4,15 @@ from collections.abc import Container
 
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.clauses import Clause, parse, skip_adverbs
-from threadkeep.extract.english.tokens import Word, low_at
+from threadkeep.extract.english.tokens import Word, implied, low_at
 
-_POINTERS = frozenset(["this", "these", "those", "such", "here", "another", "same", "other", "others"])
-_EMPTY_IT = frozenset(["to", "that", "when", "if"])  # "find it hard to", "hate it when"
+_POINTERS = frozenset(["this", "these", "those", "such", "here"])
+_PEOPLE = frozenset(["he", "him", "his", "she", "her", "they", "their"])
+_BEFORE_OTHER_NAMES = frozenset(["in", "at", "from", "for", "the", "a", "an", "is", "named", "called"])
+_DETACHABLE = frozenset([",", "and", "but", "because", "so", "since", "-", "—", "–"])
+_LIGHT_WORDS = (
+    lex.FUNCTION_WORDS | lex.EMPTY_WORDS | {"get", "got", "go", "going", "went", "try", "tried", "like", "love"}
+)
 
 
 class Cast:
@@ -15,52 +20,78 @@ class Cast:
 
     def __init__(self, kin: Container[str]) -> None:
         self._kin = kin
-        self._mentioned: set[str] = set()
+        self._mentioned: dict[str, str] = {}  # "friend" and "friend Carmen"
+        self._has_strangers = False
 
     def note(self, words: list[Word], owners: Container[str]) -> None:
-        for position, word in enumerate(words):
-            is_owned = any(before.low in owners for before in words[max(0, position - 3) : position])
-            if word.low in self._kin and is_owned:
-                self._mentioned.add(word.low)
+        for position, word in enumerate(words[1:], 1):
+            before = words[position - 1].low
+            if word.low in self._kin and any(owner.low in owners for owner in words[max(0, position - 3) : position]):
+                self._mentioned.setdefault(word.low, word.low)
+            elif word.text.istitle() and word.low not in lex.FUNCTION_WORDS and word.low not in lex.TIME_WORDS:
+                if before in self._mentioned:
+                    self._mentioned[before] = f"{before} {word.text}"
+                elif before not in _BEFORE_OTHER_NAMES and not words[position - 1].text.istitle():
+                    self._has_strangers = True
 
     def resolve(self, clause: Clause) -> Clause:
         """Turns "she is a nurse" into "my sister is a nurse", if only one such person has come up."""
-        pronoun = clause.head
-        if pronoun not in ("he", "she", "his", "her", "they", "their"):
+        words = clause.words
+        at = next((n for n, word in enumerate(words) if word.low in _PEOPLE or word.low in self._kin), None)
+        if at is None or words[at].low not in _PEOPLE or self._has_strangers:
             return clause
-        plural = pronoun in ("they", "their")
-        candidates = [kin for kin in self._mentioned if (kin.endswith("s") or kin == "children") == plural]
-        if len(candidates) != 1:
+        pronoun, following = words[at].low, low_at(words, at + 1)
+        candidates = [name for kin, name in self._mentioned.items() if _may_be(kin, pronoun)]
+        if len(candidates) != 1 or (pronoun in ("they", "their") and at != clause.subject):
             return clause
         noun = candidates[0]
-        if pronoun in lex.POSSESSIVES:
+        is_object = pronoun == "her" and (not following.isalpha() or following in lex.FUNCTION_WORDS | lex.TIME_WORDS)
+        if pronoun in lex.POSSESSIVES and not is_object:
             noun += "'" if noun.endswith("s") else "'s"
-        words, at = clause.words, clause.subject
-        return parse([*words[:at], words[at].reworded("my"), Word(noun, noun), *words[at + 1 :]])
+        return parse([*words[:at], words[at].reworded("my"), *implied(noun), *words[at + 1 :]])
 
 
-def is_vague(clause: Clause) -> bool:
-    """Whether the clause cannot be understood alone: "I loved it", "that was Monday", "I never have"."""
+def _may_be(kin: str, pronoun: str) -> bool:
+    if kin.endswith("s") or kin == "children":
+        return pronoun in ("they", "their")
+    ruled_out = lex.HE_WORDS if pronoun in ("she", "her") else lex.SHE_WORDS
+    return pronoun not in ("they", "their") and kin not in ruled_out
+
+
+def clear_part(clause: Clause) -> Clause | None:
+    """The clause, less any last part that cannot be understood alone: "I went to Rome and loved it"."""
     words = clause.words
-    last = words[-1].low
-    if last in lex.AUXILIARIES or last in ("to", "not", "one", "ones", "so", "be", "been", "some", "any", "both"):
-        return True
+    unclear = _first_unclear(clause)
+    if unclear is None:
+        return clause
+    joints = [n for n in range((clause.verb or unclear) + 2, unclear) if words[n].low in _DETACHABLE]
+    if not joints or not lex.CONDITIONS.isdisjoint(word.low for word in words):
+        return None
+    end = joints[-1] - (words[joints[-1] - 1].low == ",")
+    shorter = parse(words[:end])
+    return shorter if _first_unclear(shorter) is None else None
+
+
+def _first_unclear(clause: Clause) -> int | None:
+    """Where it starts to lean on something said elsewhere: "I loved it", "that was Monday", "I never have"."""
+    words = clause.words
     has_antecedent = False
     for position, word in enumerate(words):
-        if _points_away(words, position) or (word.low in lex.THIRD_PERSON and not has_antecedent):
-            return word.low != "it" or not _is_empty_it(words, position)
+        is_pronoun = word.low in lex.THIRD_PERSON and not _is_empty_it(words, position)
+        if _points_away(words, position) or (is_pronoun and not has_antecedent):
+            return position
         has_antecedent = has_antecedent or (position != clause.verb and _names_something(word.low))
-    return False
+    last = words[-1].low
+    if last in lex.AUXILIARIES or last in ("to", "not", "one", "ones", "so", "be", "been", "some", "any", "both"):
+        return len(words) - 1
+    says_nothing = all(word.low in _LIGHT_WORDS for word in words)
+    return 0 if says_nothing and clause.verb is not None else None
 
 
 def _points_away(words: list[Word], position: int) -> bool:
     word, before, after = words[position].low, low_at(words, position - 1), low_at(words, position + 1)
     if word in _POINTERS:
-        return lex.TIME_WORDS.isdisjoint([after, low_at(words, position + 2)]) and before not in (
-            "each",
-            "and",
-            "every",
-        )
+        return lex.TIME_WORDS.isdisjoint([after, low_at(words, position + 2)])
     if word == "there":
         return after not in lex.AUXILIARIES and before != "out"
     if word == "one":
@@ -72,11 +103,11 @@ def _points_away(words: list[Word], position: int) -> bool:
 
 
 def _is_empty_it(words: list[Word], position: int) -> bool:
+    """As in "I hate it when", "I find it hard to" and "I made it to Rome"."""
     after = skip_adverbs(words, position + 1)
-    return low_at(words, after) in _EMPTY_IT - {"to"} or (
-        low_at(words, position - 1) in ("find", "make", "made")
-        and "to" in (low_at(words, after), low_at(words, after + 1))
-    )
+    ahead = (low_at(words, after), low_at(words, after + 1))
+    takes_it = low_at(words, position - 1) in ("find", "make", "made") and "to" in ahead
+    return words[position].low == "it" and (ahead[0] == "when" or takes_it)
 
 
 def _names_something(word: str) -> bool:

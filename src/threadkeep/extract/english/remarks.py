@@ -7,16 +7,16 @@ from pathlib import Path
 
 from threadkeep.extract.english import answers, rewriting
 from threadkeep.extract.english import lexicon as lex
-from threadkeep.extract.english.clauses import Clause, is_command, parse, skip_adverbs, split
-from threadkeep.extract.english.references import Cast, is_vague
+from threadkeep.extract.english.clauses import Clause, has_later_verb, is_command, skip_adverbs, split
+from threadkeep.extract.english.references import Cast, clear_part
 from threadkeep.extract.english.tokens import Word, implied, joined, low_at, tokenise
 from threadkeep.extract.phrasebook import Phrasebook
-from threadkeep.extract.remarks import NAME, Remark, Tense, Voice, is_team, last_sentence, peers, with_dates
-from threadkeep.language.dates import find_dates
+from threadkeep.extract.remarks import NAME, Remark, Tense, Voice, dates_in, is_team, last_sentence, peers, with_dates
 from threadkeep.model.claims import Room, Span, Speaker, Turn, overlap
 
 _LEMMAS = {"am": "be", "is": "be", "are": "be", "has": "have", "does": "do", "an": "a"}
 _UNHEEDED = lex.FILLERS | {"still", "also", "very", "so", "quite", "already", "finally", "both", "strongly"}
+_LONGEST_CONTEXT = 120
 _OTHER_PEOPLE = lex.PLURAL_FIRST_PERSON | lex.SECOND_PERSON
 
 
@@ -30,11 +30,6 @@ def with_subject(rest: str, sentence: str) -> str:
     lent = [] if clause is None else list(takewhile(lambda word: word.start < 0, clause.words))
     text = f"{joined(lent)} {rest}".lstrip()
     return text[:1].upper() + text[1:]
-
-
-def _quotation(name: str, words: str) -> str:
-    stop = "" if words.endswith((".", "!", "?")) else "."
-    return f"{_as_opening(name)} said: “{words[:1].upper()}{words[1:]}{stop}”"
 
 
 def cues_of(text: str) -> frozenset[str]:
@@ -72,31 +67,40 @@ def _as_opening(name: str) -> str:
 class _Reader:
     def __init__(self, turn: Turn, room: Room) -> None:
         self.turn = turn
+        self.room = room
         self.is_note = room.scene is None
-        self.is_team = is_team(room)
         self.peers = peers(turn, room)
         self.cast = Cast(_kin())
         self.addressee: Speaker | None = None
 
     def read(self, sentences: Sequence[Span]) -> Iterator[Remark]:
-        for number, span in enumerate(sentences):
-            words = self._without_address(tokenise(self.turn.text, *span))
-            if self.is_note and words and words[0].low in lex.BASE_FORMS and parse(words).verb is None:
-                words = implied(NAME) + [words[0].reworded(words[0].low), *words[1:]]  # "Prefers dark mode"
-            clauses = list(split(words))
-            if number == 0 and words and (answer := self._answer(words)):
-                clauses = [answer, *(clause for clause in clauses if _span(clause)[0] >= _span(answer)[1])]
-            for clause in clauses:
-                if not clause.asked and not any(overlap(_span(clause), other) for other in self.turn.rejected):
-                    yield self._remark(self.cast.resolve(clause))
+        before: Span | None = None
+        for number, sentence in enumerate(sentences):
+            for clause in self._clauses(sentence, is_first=number == 0):
+                span = _span(clause)
+                is_rejected = any(overlap(span, other) for other in self.turn.rejected)
+                if not clause.asked and not is_rejected:
+                    yield self._remark(self.cast.resolve(clause), before)
                     self.cast.note(clause.words, ("my", "our", "have", "got", "adopted"))
+                before = None if is_rejected else span
+
+    def _clauses(self, sentence: Span, *, is_first: bool) -> list[Clause]:
+        words = self._without_address(tokenise(self.turn.text, *sentence))
+        if not words:
+            return []
+        if self.is_note and _lacks_subject(words):
+            words = [*implied(NAME), words[0].reworded(words[0].low), *words[1:]]
+        clauses = [clause for clause in split(words) if any(word.start >= 0 for word in clause.words)]
+        if is_first and (answer := self._answer(words)):
+            return [answer, *(clause for clause in clauses if _span(clause)[0] >= _span(answer)[1])]
+        return clauses
 
     def _without_address(self, words: list[Word]) -> list[Word]:
-        """Drops the "Dana," of "Thanks, Dana, I will", and remembers who is spoken to."""
+        """Drops the "Dana" of "Thanks, Dana, I will", and remembers who is spoken to."""
         self.addressee = None
         kept: list[Word] = []
         for position, word in enumerate(words):
-            peer = self._called(word)
+            peer = self.peers.get(word.low.removeprefix("@"))
             before, after = low_at(words, position - 1), low_at(words, position + 1)
             opens = not before.isalnum() or before in lex.INTERJECTIONS
             if peer and opens and (not after.isalnum() or word.low[0] == "@" or after == "please"):
@@ -105,42 +109,35 @@ class _Reader:
                 kept.append(word)
         return kept
 
-    def _called(self, word: Word) -> Speaker | None:
-        return self.peers.get(word.low.removeprefix("@"))
-
     def _answer(self, reply: list[Word]) -> Clause | None:
         previous = self.turn.previous
-        span = last_sentence(self.turn)
+        span = last_sentence(self.turn, self.room)
         if previous is None or span is None:
             return None
         asked = [clause for clause in split(tokenise(previous.text, *span)) if clause.asked]
-        if len(asked) != 1 or _is_for_another(asked[0], previous.text[slice(*span)], self.turn.speaker, self.is_team):
+        if len(asked) != 1:
             return None
-        self.cast.note(asked[0].words, ("your",))
-        question = asked[0]
-        if low_at(question.words, len(question.words) - 2) == ",":  # it ends with a name
-            question = parse(question.words[:-2])
-        return answers.spelt_out(question, reply, previous.speaker.name)
+        words = asked[0].words
+        self.cast.note(words, ("your",))
+        ends_with_name = low_at(words, len(words) - 2) == ","
+        return answers.spelt_out(words[:-2] if ends_with_name else words, reply, previous.speaker.name)
 
-    def _remark(self, clause: Clause) -> Remark:
+    def _remark(self, whole: Clause, before: Span | None) -> Remark:
+        clear = whole if self.is_note else clear_part(whole)
+        clause = whole if clear is None or _has_time(whole.words[len(clear.words) :]) else clear
         voice, subject = self._voice(clause)
-        cues = _cues(self._as_first_person(clause) if voice in ("self", "peer") else clause.words)
+        cues = _cues(_as_first_person(clause) if voice in ("self", "peer") else clause.words) | _shape(clause)
         tense = _tense(clause, cues)
-        text, quoted = self._wording(clause, voice, cues)
-        dates = find_dates(text, self.turn.time.date(), None if tense == "present" else tense)
+        text, quoted = self._wording(clause, voice, cues, is_vague=clear is None)
+        dates = dates_in(text, self.turn, cues, tense, "en")
         text = with_dates(text, dates, "en", quoted=quoted)
-        name = self.turn.speaker.name
-        text = _quotation(name, text) if quoted else f"{text[:1].upper()}{text[1:]}.".replace(NAME, _as_opening(name))
+        name = _as_opening(self.turn.speaker.name)
+        if clear is None and before and before[1] - before[0] <= _LONGEST_CONTEXT:
+            text = f"{self.turn.text[slice(*before)]} … {text}"  # what "it" stands for is likely in there
+        text = f"{name} said: “{_sentence(text)}”" if quoted else _sentence(text).replace(NAME, name)
         lows = [word.low for word in clause.words]
-        if not lex.SECOND_PERSON.isdisjoint(lows):
-            cues |= {"listener"}
-        if not lex.FIRST_PERSON.isdisjoint(lows):
-            cues |= {"personal"}
-        if clause.verb is None:
-            cues |= {"fragment"}
-        elif clause.main_verb in lex.BE and _after_verb(clause).endswith("ing"):
-            cues |= {"progressive"}
-        return Remark(_span(clause), text, voice, subject, cues, tense, dates, is_vague(clause), lows)
+        is_introduction = lows[:2] == ["i", "am"] and set(lows[2:]) <= set(name.lower().split())
+        return Remark(_span(clause), text, voice, subject, cues, tense, dates, clear is None or is_introduction, lows)
 
     def _voice(self, clause: Clause) -> tuple[Voice, Speaker]:
         speaker, head = self.turn.speaker, clause.head
@@ -153,7 +150,8 @@ class _Reader:
             return "kin", speaker
         if is_command(clause):
             return "request", self.addressee or speaker
-        if head in self.peers and clause.verb is not None and head not in lex.FUNCTION_WORDS and after != "and":
+        is_name = head not in lex.FUNCTION_WORDS and head not in lex.TIME_WORDS and after != "and"
+        if head in self.peers and is_name and clause.verb is not None and clause.verb <= clause.subject + 2:
             return "peer", self.peers[head]
         return ("self" if self.is_note and self._names_owner(clause) else "other"), speaker
 
@@ -162,43 +160,62 @@ class _Reader:
         titles = ("the", "user", "customer", "he", "she", "they", NAME, *self.turn.speaker.name.lower().split())
         return clause.verb is not None and all(word.low in titles or word.text.istitle() for word in subject)
 
-    def _as_first_person(self, clause: Clause) -> list[Word]:
-        """With "I" for a named subject, so that one table of phrases serves "I live in" and "Dana lives in"."""
-        words = clause.words[clause.subject :]
-        if clause.head in ("i", "me") or clause.verb is None:
-            return words + clause.words[: clause.subject]
-        adverbs = [word for word in clause.words[clause.subject + 1 : clause.verb] if lex.is_adverb(word.low)]
-        return implied("I") + adverbs + clause.words[clause.verb :] + clause.words[: clause.subject]
-
-    def _wording(self, clause: Clause, voice: Voice, cues: frozenset[str]) -> tuple[str, bool]:
+    def _wording(self, clause: Clause, voice: Voice, cues: frozenset[str], *, is_vague: bool) -> tuple[str, bool]:
         """The clause in the third person if that is safe, or else as typed; and whether it is to be quoted."""
         words = rewriting.without_fillers(clause.words)
-        lows = {word.low for word in words}
-        is_personal = not lex.FIRST_PERSON.isdisjoint(lows)
-        others = lows & _OTHER_PEOPLE
-        if clause.verb is None or voice == "request" or not lows.isdisjoint('"“'):
+        others = _OTHER_PEOPLE.intersection(word.low for word in words)
+        is_personal = "personal" in cues
+        if clause.verb is None or voice == "request" or is_vague or rewriting.quotes_someone(words):
             return self._as_typed(clause), not self.is_note or voice == "request" or is_personal
-        if is_personal and (not others or (others == {"our"} and voice == "self")):
+        if is_personal and (not others or (others == {"our"} and voice == "self" and not is_team(self.room))):
             return _spelt(rewriting.third_person(words, NAME)), False
-        if self.is_team and clause.head == "we" and not is_personal and others <= lex.PLURAL_FIRST_PERSON:
-            if "work" in cues or "decision" in cues:
-                return _spelt(rewriting.as_group(words)), False
         if not others and (self.is_note or voice == "peer"):
             return _spelt(words), False
+        is_business = voice == "peer" or (clause.head == "we" and not cues.isdisjoint(("work", "decision")))
+        if is_business and is_team(self.room) and not is_personal and "listener" not in cues:
+            return _spelt(rewriting.as_group(words)), False
         return self._as_typed(clause), True
 
     def _as_typed(self, clause: Clause) -> str:
-        words = clause.words
-        if any(word.start < 0 for word in words):
-            return _spelt(words)
+        if any(word.start < 0 for word in clause.words):
+            return _spelt(clause.words)
         return self.turn.text[slice(*_span(clause))]
 
 
-def _is_for_another(question: Clause, sentence: str, speaker: Speaker, is_team: bool) -> bool:
-    """In a group, a question that opens with "Dana," is not Ben's to answer."""
-    opening = sentence.partition(",")[0]
-    is_name = opening.startswith("@") or (opening.isalpha() and opening.lower() not in lex.INTERJECTIONS)
-    return is_team and is_name and opening.lstrip("@").split()[0].lower() not in speaker.name.lower()
+def _lacks_subject(words: list[Word]) -> bool:
+    """As in the note "Prefers dark mode"."""
+    first = words[skip_adverbs(words, 0) % len(words)].low
+    is_verb = first in ("is", "has", "does", "was") or (first in lex.BASE_FORMS and not has_later_verb(words, 0))
+    return is_verb and words[-1].low != "?"
+
+
+def _as_first_person(clause: Clause) -> list[Word]:
+    """With "I" for a named subject, so that one table of phrases serves "I live in" and "Dana lives in"."""
+    words, opening = clause.words, clause.words[: clause.subject]
+    if clause.head in ("i", "me") or clause.verb is None:
+        return words[clause.subject :] + opening
+    adverbs = [word for word in words[clause.subject + 1 : clause.verb] if lex.is_adverb(word.low)]
+    return implied("I") + adverbs + words[clause.verb :] + opening
+
+
+def _shape(clause: Clause) -> set[str]:
+    """The cues that come from grammar, not from phrases."""
+    lows = [word.low for word in clause.words]
+    found = {
+        "listener": not lex.SECOND_PERSON.isdisjoint(lows),
+        "personal": not lex.FIRST_PERSON.isdisjoint(lows),
+        "fragment": clause.verb is None,
+        "progressive": clause.main_verb in lex.BE and _after_verb(clause).endswith("ing"),
+    }
+    return {cue for cue, holds in found.items() if holds}
+
+
+def _has_time(words: list[Word]) -> bool:
+    return any(word.low in lex.TIME_WORDS for word in words)
+
+
+def _sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def _spelt(words: list[Word]) -> str:
@@ -218,6 +235,7 @@ def _tense(clause: Clause, cues: frozenset[str]) -> Tense:
     verb, after = clause.main_verb, _after_verb(clause)
     if "arranged" in cues or "moved" in cues:
         return "future"
-    if lex.is_past(verb) or (verb == "have" or verb == "has") and (lex.is_past(after) or after in lex.PARTICIPLES):
+    is_perfect = verb in ("have", "has") and (lex.is_past(after) or after in lex.PARTICIPLES)
+    if lex.is_past(verb) or is_perfect:
         return "past"
     return "future" if "future" in cues or "intent" in cues else "present"

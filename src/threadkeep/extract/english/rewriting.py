@@ -43,9 +43,9 @@ def _speaker_first(words: list[Word]) -> list[Word]:
     if lows[:2] == ["me", "and"]:
         return [words[0].reworded("I"), *words[1:]]
     for joint in range(1, len(lows) - 1):
-        if lows[joint : joint + 2] == ["and", "i"] and lex.AUXILIARIES.isdisjoint(lows[:joint]):
-            if lows[0] == "my" or joint == 1:
-                return [words[joint + 1], words[joint], *words[:joint], *words[joint + 2 :]]
+        is_pair = lows[joint : joint + 2] == ["and", "i"] and lex.AUXILIARIES.isdisjoint(lows[:joint])
+        if is_pair and (lows[0] == "my" or joint == 1):
+            return [words[joint + 1], words[joint], *words[:joint], *words[joint + 2 :]]
     return list(words)
 
 
@@ -60,6 +60,12 @@ def _agree(words: list[Word], position: int) -> None:
         following = position + 2 + (low_at(words, position + 2) == "and")
         if low_at(words, skip_adverbs(words, following)) in lex.VERBS:
             _agree(words, following)
+
+
+def quotes_someone(words: list[Word]) -> bool:
+    """Whether an "I" or "my" stands inside quotation marks, where it is not the speaker's to reword."""
+    marks = [position for position, word in enumerate(words) if word.low in '"“”']
+    return len(marks) > 1 and any(word.low in _THEY for word in words[marks[0] : marks[-1]])
 
 
 def without_fillers(words: list[Word]) -> list[Word]:

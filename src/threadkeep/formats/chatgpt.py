@@ -10,6 +10,7 @@ from threadkeep.formats.documents import Shape
 from threadkeep.formats.files import File
 from threadkeep.formats.people import by_role
 from threadkeep.formats.stream import checked, streamed
+from threadkeep.formats.times import epoch
 
 _NOT_SPOKEN = {"thoughts", "reasoning_recap", "user_editable_context", "model_editable_context"}
 _MARKER = re.compile(r" ?\ue200[^\ue200\ue201]*\ue201| ?【[^【】†]*†[^【】]*】|[\ue203-\ue206]")
@@ -67,7 +68,9 @@ def read(file: File) -> Iterator[Conversation]:
         for place, record in stream.records(["conversations"]):
             chat = checked(_Conversation, record, file, place)
             key = chat.conversation_id or chat.id
-            yield Conversation("chatgpt", file, _entries(chat, place), chat.title, key, "assistant")
+            start = chat.create_time or min((node.time for node in chat.mapping.values() if node.time), default=0)
+            entries = _entries(chat, place, start or file.modified.timestamp())
+            yield Conversation("chatgpt", file, entries, chat.title, key, "assistant", undated=not start)
 
 
 def _visible(chat: _Conversation) -> list[str]:
@@ -81,11 +84,10 @@ def _visible(chat: _Conversation) -> list[str]:
     return path_to(max(leaves, key=lambda key: nodes[key].time, default=None), parents)
 
 
-def _entries(chat: _Conversation, place: str) -> Iterator[Entry | LeftOut]:
+def _entries(chat: _Conversation, place: str, start: float) -> Iterator[Entry | LeftOut]:
     path = _visible(chat)
     yield from (LeftOut.BRANCH for key in chat.mapping.keys() - path if chat.mapping[key].message)
     time = 0.0
-    first_time = next((chat.mapping[key].time for key in path if chat.mapping[key].time), 0)
     for key in path:
         if not (message := chat.mapping[key].message):
             continue
@@ -95,6 +97,6 @@ def _entries(chat: _Conversation, place: str) -> Iterator[Entry | LeftOut]:
             yield LeftOut.MACHINERY
             continue
         # The tree has the true order: an answer can lack a time, or be stamped just before its question.
-        time = max(time, message.create_time or time or chat.create_time or first_time)
+        time = max(time, message.create_time or time or start)
         text = _MARKER.sub("", _ENTITY.sub(r"\1", content.words())) if sender.assistant else content.words()
-        yield Entry(f"{place}.mapping.{key[:80]}.message.create_time", time, sender, text, key)
+        yield Entry(f"{place}.mapping.{key[:80]}.message.create_time", epoch(time), sender, text, key)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from threadkeep.formats.documents import digest
 from threadkeep.formats.files import File
-from threadkeep.formats.people import ME, Sender, end_user, settle_assistant
-from threadkeep.formats.times import Clock
+from threadkeep.formats.people import ME, Sender, end_user, settle_assistant, tidy
+from threadkeep.formats.times import Clock, Order
 from threadkeep.model.chats import MAX_ID_LENGTH, MAX_TEXT_LENGTH, Chat, Message, Participant, Scene
-from threadkeep.model.imports import DateOrder, Format, ImportOptions
+from threadkeep.model.imports import Format, ImportOptions
 
 PART_MESSAGES = 20_000
 PART_CHARACTERS = 20_000_000
@@ -51,7 +51,7 @@ class Conversation:
     scene: Scene = "group_chat"
     members: Sequence[Sender] = ()
     personal: bool = True  # one person's copy, as opposed to a channel that is the same in anyone's export
-    date_order: DateOrder | None = None
+    date_order: Order = None
     label: str | None = None  # tells apart conversations that have no key and open alike
     undated: bool = False  # the times are made up from the file's own, so that they can't identify anything
 
@@ -138,7 +138,7 @@ class _Assembly:
             raise (entry.file or self.conversation.file).invalid(entry.place, str(error)) from None
 
     def _identity(self, entry: Entry, time: datetime) -> tuple[str, str, str]:
-        return "" if self.conversation.undated else time.isoformat()[:19], entry.sender.key, entry.text
+        return "" if self.conversation.undated else time.isoformat()[:19], tidy(entry.sender.key), tidy(entry.text)
 
     def _message_id(self, entry: Entry, time: datetime) -> str:
         if entry.id:
@@ -157,7 +157,7 @@ class _Assembly:
         """The first message and the first answer: one greeting can go to many chats in the same minute."""
         firsts: dict[str, tuple[str, str, str]] = {}
         for entry, time, _ in self._entries:
-            firsts.setdefault(entry.sender.key, self._identity(entry, time))
+            firsts.setdefault(tidy(entry.sender.key), self._identity(entry, time))
             if len(firsts) == 2:
                 break
         # With no time to go by, "hi" and "hello" are too little.

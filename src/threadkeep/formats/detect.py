@@ -34,14 +34,23 @@ _WRAPPERS = ("conversations", "messages", "results", "memories")
 def format_of(file: File) -> Format | None:
     with file.open() as text:
         head = text.read(_HEAD).lstrip()
+    if not head:
+        raise file.invalid("", "the file is empty")
     if head.startswith("WEBVTT"):
         return "webvtt"
     if head.startswith("{") or (head.startswith("[") and head[1:].lstrip().startswith(("{", "]"))):
         with streamed(file) as stream:
             return _json_format(stream, 0)
-    if table.recognise(head):
+    if not (missing := table.missing_columns(head)):
         return "csv"
-    return "whatsapp" if whatsapp.recognise(head) else None
+    if whatsapp.recognise(head):
+        return "whatsapp"
+    # The name only chooses the words of the error.
+    if file.path.suffix.lower() in (".csv", ".tsv"):
+        raise file.invalid("", f"the header has no column named {' or '.join(missing)}")
+    if file.path.suffix.lower() in (".json", ".jsonl") and not head.startswith("["):
+        raise file.invalid("line 1", "not valid JSON: Expecting '{' or '['")
+    return None
 
 
 def _json_format(stream: Stream, depth: int) -> Format | None:

@@ -24,6 +24,7 @@ from threadkeep.formats.conversations import Conversation, chats
 from threadkeep.formats.detect import format_of
 from threadkeep.formats.files import File, files_of
 from threadkeep.model.chats import Chat
+from threadkeep.model.groups import ImportSummary
 from threadkeep.model.imports import Format, ImportOptions
 from threadkeep.model.notes import NewNote
 
@@ -46,6 +47,26 @@ def read(source: Path, options: ImportOptions) -> Iterator[Chat | NewNote]:
             yield from _chats(_conversations(format_, chosen, files, options), options)
         if warnings:
             yield Chat("", warnings=warnings)
+
+
+def survey(source: Path, options: ImportOptions) -> ImportSummary:
+    """What an import would find. It reads the whole export and stores nothing, so any fault is raised here first."""
+    found = 0
+    group_ids: dict[str, None] = {}
+    warnings: dict[str, None] = {}
+    left_out: Counter[str] = Counter()
+    for item in read(source, options):
+        if isinstance(item, NewNote):
+            found += 1
+            continue
+        found += len(item.messages)
+        left_out.update(item.left_out)
+        warnings.update(dict.fromkeys(item.warnings))
+        if item.participants:
+            group_ids[item.group_id] = None
+    return ImportSummary(
+        group_ids=list(group_ids), found=found, left_out=dict(left_out.most_common()), warnings=list(warnings)
+    )
 
 
 def _choose(source: Path, files: list[File], wanted: Format | None) -> tuple[Format, list[File], list[str]]:
@@ -74,8 +95,7 @@ def _choose(source: Path, files: list[File], wanted: Format | None) -> tuple[For
 def _unknown(source: Path, wanted: Format | None) -> InvalidInput:
     return InvalidInput(
         f"Found no {wanted or 'chat'} export in {source.name}. The formats are {', '.join(FORMATS)}. "
-        f"Telegram and Discord must be exported as JSON, CSV needs {table.EXPECTED_HEADER}, "
-        "and a zip inside a zip or folder is imported by itself."
+        "Telegram and Discord must be exported as JSON, and a zip inside a zip or folder is imported by itself."
     )
 
 
@@ -100,7 +120,6 @@ def _conversations(
 
 
 def _chats(conversations: Iterator[Conversation], options: ImportOptions) -> Iterator[Chat]:
-    warned: set[str] = set()
     users: set[str] = set()
     first_key = None
     for index, conversation in enumerate(conversations):
@@ -108,8 +127,7 @@ def _chats(conversations: Iterator[Conversation], options: ImportOptions) -> Ite
         if options.group_id and index and not (first_key and conversation.key == first_key):
             raise _many_conversations()
         for chat in chats(conversation, options):
-            yield replace(chat, warnings=[warning for warning in chat.warnings if warning not in warned])
-            warned.update(chat.warnings)
+            yield chat
             users.update(person.id for person in chat.participants)
     if not users:
         yield Chat("", warnings=["The export holds no messages with text."])

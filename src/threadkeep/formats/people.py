@@ -1,6 +1,7 @@
 """Who is who: the end user behind a name in an export, and which sender is an assistant."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -32,7 +33,13 @@ class Sender(NamedTuple):
 ME = Sender("user", me=True)
 
 
+def tidy(text: str) -> str:
+    """Text without the differences that saving a file again brings, for making ids from."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def end_user(sender: Sender, source: Format, group_id: str, options: ImportOptions) -> str:
+    sender = sender._replace(name=tidy(sender.name or ""))
     if mapped := options.map.get(sender.id or "") or options.map.get(sender.name or ""):
         return mapped
     if options.user and not sender.assistant and (sender.me or options.user.casefold() == sender.key.casefold()):

@@ -44,7 +44,7 @@ class _Comment(Shape):
 
 
 class _Message(Shape):
-    ts: str | None = None
+    ts: str | None = None  # some notices have none
     subtype: str | None = None
     user: str | None = None
     user_profile: _Profile | None = None
@@ -107,6 +107,8 @@ def _entries(day: File, workspace: _Workspace) -> Iterator[Entry | LeftOut]:
         if message.subtype not in _SPOKEN:
             yield LeftOut.DELETED if message.subtype in ("tombstone", "message_deleted") else LeftOut.NOTICE
             continue
+        if message.ts is None:
+            raise day.invalid(f"[{index}].ts", "is required")
         comment = message.comment
         if user := (comment and comment.user) or message.user:
             sender = workspace.sender(user, message.user_profile)

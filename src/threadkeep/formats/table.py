@@ -26,7 +26,6 @@ _NAMES = {
 }
 _HEADER_WITHIN = 20
 _TIME_OF_DAY = re.compile(r"\D{0,3}\d{1,2}[:.]\d\d(?![./-]\d{4})")
-EXPECTED_HEADER = "a header with sender, time and text columns"
 
 
 class _Header(NamedTuple):
@@ -36,14 +35,16 @@ class _Header(NamedTuple):
     columns: dict[str, int]
 
 
-def recognise(head: str) -> bool:
-    return _header(head) is not None
+def missing_columns(head: str) -> list[str]:
+    """Of the columns that a table needs, those that its likeliest header lacks."""
+    best = max((header.columns for header in _candidates(head)), key=len, default={})
+    return [name for name in ("sender", "text") if name not in best]
 
 
 def read(file: File, options: ImportOptions) -> Iterator[Conversation]:
     text = file.text()
     if not (header := _header(text)):
-        raise file.invalid("line 1", f"expected {EXPECTED_HEADER}")
+        raise file.invalid("line 1", "expected a header with sender, time and text columns")
     if "time" not in header.columns and "date" not in header.columns:
         raise file.invalid(f"line {header.line}", "expected a column named time, timestamp or date")
     threads: defaultdict[str, list[Entry | LeftOut]] = defaultdict(list)
@@ -60,6 +61,10 @@ def read(file: File, options: ImportOptions) -> Iterator[Conversation]:
 
 
 def _header(text: str) -> _Header | None:
+    return next((header for header in _candidates(text) if {"sender", "text"} <= header.columns.keys()), None)
+
+
+def _candidates(text: str) -> Iterator[_Header]:
     """Looking for the header under each delimiter also passes over a title and Excel's `sep=;`."""
     for number, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN], 1):
         for delimiter in ",;\t|":
@@ -70,9 +75,7 @@ def _header(text: str) -> _Header | None:
                 for column, known in _NAMES.items()
                 if (found := [name for name in known.split() if name in names])
             }
-            if "sender" in columns and "text" in columns:
-                return _Header(number, delimiter, cells, columns)
-    return None
+            yield _Header(number, delimiter, cells, columns)
 
 
 def _rows(file: File, text: str, header: _Header) -> Iterator[tuple[int, dict[str, str]]]:

@@ -79,7 +79,7 @@ def _is_account(file: File) -> bool:
             if key in ("chats", "left_chats", "messages"):
                 return key != "messages"
             stream.value()
-    return False
+    raise file.invalid("", "expected `messages` or `chats`: export the chats too, not only the account's other data")
 
 
 def _account(stream: Stream, user: str | None) -> Iterator[Conversation]:

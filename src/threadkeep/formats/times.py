@@ -6,11 +6,22 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from itertools import pairwise
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from threadkeep.model.imports import DateOrder
 
 FIRST_YEAR, LAST_YEAR = 1900, 2200
+
+# What is known of a file's dates. None: the year comes last. "any": it may also come first.
+Order = DateOrder | Literal["any"] | None
+_CANDIDATES: dict[Order, list[DateOrder]] = {
+    None: ["dmy", "mdy"],
+    "any": ["dmy", "mdy", "ymd"],
+    "dmy": ["dmy"],
+    "mdy": ["mdy"],
+    "ymd": ["ymd"],
+}
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 # Words for the half of the day. Chinese, Japanese and Korean put them before the time.
@@ -32,7 +43,7 @@ _WRITTEN = re.compile(
     )?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_EPOCH_TIME = re.compile(r"\d{9,19}(?:\.\d+)?")
+_EPOCH_TIME = re.compile(r"(?:\d{9,10}|\d{13}|\d{16}|\d{19})(?:\.\d+)?")
 _LEADING_DATE = re.compile(rf"(?:[a-zA-Z]+[.,]? )?({NUMERIC_DATE})")
 _EXPECTED = "expected a date and time such as 2025-02-01T10:00:00+00:00"
 
@@ -40,7 +51,7 @@ _EXPECTED = "expected a date and time such as 2025-02-01T10:00:00+00:00"
 class Clock:
     """Reads the timestamps of one conversation, and remembers whether it had to assume UTC."""
 
-    def __init__(self, zone: str | None = None, order: DateOrder | None = None) -> None:
+    def __init__(self, zone: str | None = None, order: Order = None) -> None:
         self.zone: tzinfo = ZoneInfo(zone) if zone else UTC
         self.order = order
         self.assumed_utc = False
@@ -60,30 +71,35 @@ class Clock:
         if isinstance(value, datetime):
             return value
         text = " ".join(str(value).split())
-        if _EPOCH_TIME.fullmatch(text) and not (len(text) == 14 and text.startswith(("19", "20"))):
+        if _EPOCH_TIME.fullmatch(text):
             return _from_epoch(float(text))
-        with suppress(ValueError):
-            return datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if text.isdigit() and len(text) == 14 else text)
+        if text[13:14] != ".":  # ISO 8601 would take the minutes of "2025-02-01 12.30" for a fraction
+            with suppress(ValueError):
+                return datetime.fromisoformat(text)
         if written := _WRITTEN.fullmatch(text):
             return datetime.combine(_day(written["date"], self.order), _time_of_day(written))
         raise ValueError(_EXPECTED)
 
 
-def date_order(values: Iterable[object], *, chronological: bool = False) -> DateOrder | None:
-    """The one order that all these dates can be in, or None. A log that runs forward in time is more evidence."""
+def date_order(values: Iterable[object], *, chronological: bool = False) -> Order:
+    """The one order that all these dates can be in, if there is one. A log must also run forward in time."""
     leading = (_LEADING_DATE.match(value.strip()) for value in values if isinstance(value, str))
     dates = list(dict.fromkeys(match[1] for match in leading if match and len(_numbers(match[1])[0]) <= 2))
     if not dates:
         return None
-    orders: list[DateOrder] = ["dmy", "mdy"]
-    # 24/01/15 is also a day in 2015, but no chat's year changes more often than its day.
+    # 24/01/15 is also a day in 2015, but few chats' years change more often than their days.
     first, second, third = (len({_numbers(text)[place] for text in dates}) for place in range(3))
     if third > max(first, second) and all(_in_order(text, "ymd") for text in dates):
-        return "ymd"
-    orders = [order for order in orders if all(_in_order(text, order) for text in dates)]
+        return "any"
+    orders = [order for order in _CANDIDATES[None] if all(_in_order(text, order) for text in dates)]
     if chronological and len(orders) > 1:
         orders = [order for order in orders if _runs_forward([_day(text, order) for text in dates])]
     return orders[0] if len(orders) == 1 else None
+
+
+def epoch(seconds: float) -> str:
+    """A number that is known to count from 1970, spelt so that `Clock` accepts it however small it is."""
+    return f"{seconds:016.6f}"
 
 
 def _runs_forward(days: Sequence[date]) -> bool:
@@ -108,7 +124,7 @@ def _numbers(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _day(text: str, order: DateOrder | None) -> date:
+def _day(text: str, order: Order) -> date:
     numbers = _numbers(text)
     if len(numbers) == 2:
         name = max(re.findall("[a-z]{3,}", text.lower()), key=len)
@@ -117,12 +133,12 @@ def _day(text: str, order: DateOrder | None) -> date:
     elif len(numbers[0]) > 2 or "年" in text:
         days = {_in_order(text, "ymd")}
     else:
-        days = {_in_order(text, order)} if order else {_in_order(text, "dmy"), _in_order(text, "mdy")}
+        days = {_in_order(text, candidate) for candidate in _CANDIDATES[order]}
     possible = [day for day in days if day]
     if not possible:
         raise ValueError(f"{text} is not a day of the calendar" + (f" in the order {order}" if order else ""))
     if len(possible) > 1:
-        raise ValueError("day and month can't be told apart: give --date-order dmy or mdy, or write YYYY-MM-DD")
+        raise ValueError("day and month can't be told apart: give --date-order dmy, mdy or ymd, or write YYYY-MM-DD")
     return possible[0]
 
 

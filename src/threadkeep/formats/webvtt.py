@@ -42,6 +42,8 @@ def read(file: File) -> Iterator[Conversation]:
 
 def _cues(file: File) -> Iterator[_Cue]:
     lines = file.text().split("\n")
+    if not any("-->" in line or line.startswith("WEBVTT") for line in lines):
+        raise file.invalid("line 1", "expected WEBVTT")
     for number, line in enumerate(lines, 1):
         if "-->" not in line:
             continue

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from threadkeep.formats.conversations import Conversation, Entry, LeftOut
 from threadkeep.formats.files import File
-from threadkeep.formats.people import Sender
+from threadkeep.formats.people import Sender, tidy
 from threadkeep.formats.times import NUMERIC_DATE, date_order
 
 _MARK = "\u200e"  # iOS puts it before whatever the app wrote itself
@@ -18,6 +18,7 @@ _HEADER = re.compile(
     re.MULTILINE,
 )
 _SENDER = re.compile(r"([^\n]{1,80}?):(?:\s|$)")
+_QUOTE = re.compile('["“„«]')
 _TITLE = re.compile(
     r"(?:WhatsApp[ -]Chat (?:with|mit|met|-)|(?:Chat|Conversa|Discussion) (?:de |do )?WhatsApp (?:con|com|avec))"
     r" (.+?)(?: ?\(\d+\))?(?:\.txt|\.zip)?",
@@ -32,7 +33,8 @@ _MEDIA = (
 _FILE_NAME = r"[^\n]{1,200}\.\w{2,5}"
 # What stands for a file. A caption may come before it (iOS) or on the next line (Android).
 _ATTACHMENT = re.compile(
-    rf"\A(?:{_FILE_NAME} (?:• [^\n]{{1,30}} )?)?{_MARK}?(?:<[^\W\d]{{2,20}} ?: [^<>\n]+>|(?:{_MEDIA}) (?:{_OMITTED}))$"
+    rf"\A(?:{_FILE_NAME} (?:• [^\n]{{1,30}} )?)?{_MARK}?"
+    rf"(?:<[^\W\d]{{2,20}} ?: {_FILE_NAME}>|(?:{_MEDIA}) (?:{_OMITTED}))$"
     rf"|\A{_MARK}?<(?:[^\W\d]+(?: [^\W\d]+){{1,4}}|[^\x00-\x7f]{{2,20}})>$"
     rf"|\A{_FILE_NAME} [(<](?:file attached|attached|Datei angehängt|archivo adjunto|arquivo anexado|fichier joint"
     rf"|file allegato|bestand bijgevoegd|файл добавлен|文件附件|附件檔案)[)>]$(?:\n{_FILE_NAME}\Z)?"
@@ -106,11 +108,12 @@ def _lines(text: str) -> Iterator[_Line]:
     number, counted = 1, 0
     for index, header in enumerate(headers, 1):
         number, counted = number + text.count("\n", counted, header.start()), header.start()
-        body = text[header.end() : headers[index].start() if index < len(headers) else None].strip()
+        body = text[header.end() : headers[index].start() if index < len(headers) else None]
+        body = "\n".join(line.rstrip() for line in body.strip().split("\n"))
         time, sender = header["time"].replace(_MARK, ""), _SENDER.match(body)
         # A notice can quote a group's name, colon and all.
-        if sender and not _GROUP_EVENT.search(sender[1]):
-            name = " ".join(sender[1].replace(_MARK, "").split())
+        if sender and not (_QUOTE.search(sender[1]) and _GROUP_EVENT.search(sender[1])):
+            name = tidy(sender[1].replace(_MARK, ""))
             yield _Line(number, time, name.removeprefix("~ "), body[sender.end() :].lstrip())
         else:
             yield _Line(number, time, None, body)

@@ -16,6 +16,8 @@ class Narrator(Protocol):
     QUOTATION_LENGTH: int
     TITLE_LENGTH: int
     PLEASANTRY: re.Pattern[str]  # a greeting, thanks or a farewell
+    GREETING: re.Pattern[str]
+    COURTESIES: frozenset[str]  # the search terms of messages that only greet, thank or agree
     REACTION: re.Pattern[str]  # words that lean on what was said before
     CHANGE_OF_TOPIC: re.Pattern[str]
     FIRST_PERSON: re.Pattern[str]

@@ -6,6 +6,7 @@ from datetime import date
 
 from threadkeep.language.english.date_rules import MONTH_NAMES
 from threadkeep.language.english.words import IRREGULAR, STOP_WORDS, word_set
+from threadkeep.language.words import terms
 
 QUOTATION_LENGTH = 220  # characters
 TITLE_LENGTH = 90
@@ -17,6 +18,14 @@ PLEASANTRY = re.compile(
     r"|\bhow(?:'s| is| are| have| was|'ve) (?:you|it going|things|your (?:day|week)|everything|life)|\bwhat's (?:up|new)|\bthank(?:s| you)\b"
     r"|\b(?:let me know if|anything else|feel free|hope (?:you|this|that|all)|(?:how|what) about you|would you like me)",
     re.IGNORECASE,
+)
+GREETING = re.compile(r"^\W*(?:hi+|hey+|hello|hiya|yo|(?:good )?(?:morning|afternoon|evening))\b|\bhow are you", re.I)
+COURTESIES = frozenset(
+    terms("""
+    hi hey hello hiya yo good morning afternoon evening night today tonight everyone guys folks team thanks thx ty cheers
+    much lot appreciate welcome problem worries bye goodbye see later soon take care day ok okay great fine well cool
+    nice perfect awesome got sounds yes yeah yep sure lol haha help helpful
+    """)
 )
 REACTION = re.compile(
     r"^\W*(?:(?:wow|oh|ah|aw+|yeah|yes|yep|haha\w*|lol|ok|okay|well|and|but|so)\W+)*"

@@ -13,6 +13,7 @@ ASPECTS = (
     "allergy", "people", "identity", "health", "working_habit_preference", "preference", "work_responsibility",
     "hard_skills", "projects_participated", "occupation", "user_goal", "interests", "habit", "possessions",
 )  # fmt: skip
+_ONLY_PRESENT = frozenset(["habit", "preference", "interests", "possessions", "user_goal"])
 _CHANGES: tuple[Change, ...] = ("cancelled", "moved", "done")
 
 
@@ -24,33 +25,48 @@ class Draft:
 
 
 def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
-    is_note = room.scene is None
+    """A note was written to be kept, so all of it is. In a chat, a doubtful remark is dropped: its message remains."""
+    is_note, cues = room.scene is None, remark.cues
     if aspect := _decision(remark, room):
         return Draft(_decided(remark, aspect, room), remark, certain=True)
-    if not is_note and _is_idle(remark):
+    if not is_note and "allergy" not in cues and not cues.isdisjoint(("pleasantry", "wish", "garbled")):
         return None
     if _looks_ahead(remark, turn.time.date(), room):
-        is_firm = bool(_periods(remark)) or not remark.cues.isdisjoint(
-            ("temporary", "soon", "arranged", "moved", "need")
-        )
-        return Draft(_foresight(remark, turn, room), remark, is_note or is_firm or _is_business(remark, room))
+        is_firm = bool(_periods(remark)) or not cues.isdisjoint(("temporary", "arranged", "moved", "need"))
+        is_meant = is_note or _is_plan(remark, room)
+        certain = is_note or is_firm or _is_business(remark, room)
+        return Draft(_foresight(remark, turn, room), remark, certain) if is_meant else None
     claim = _fact(remark, room)
-    if is_note or (claim.change and not remark.vague and _is_reported(remark)):
+    is_grave = claim.aspect in ("allergy", "work_responsibility")
+    if is_note or _reports_change(claim, remark):
         return Draft(claim, remark, certain=True)
-    if remark.vague or "listener" in remark.cues or "fragment" in remark.cues or remark.voice == "request":
+    if remark.voice == "request" or (remark.vague and claim.aspect != "allergy") or "fragment" in cues:
         return None
-    if remark.voice == "other" and "personal" not in remark.cues:
-        return Draft(claim, remark, False)
-    is_event = claim.start is not None and remark.tense == "past" and remark.voice != "other"
-    return Draft(claim, remark, is_event or claim.aspect in ("allergy", "work_responsibility"))
+    is_about_speaker = remark.voice != "other" or "personal" in cues or ("named" in cues and room.scene == "assistant")
+    return Draft(claim, remark, is_grave) if is_about_speaker and (is_grave or "listener" not in cues) else None
 
 
-def _is_idle(remark: Remark) -> bool:
-    return ("pleasantry" in remark.cues or "wish" in remark.cues) and "allergy" not in remark.cues
+def _is_plan(remark: Remark, room: Room) -> bool:
+    """Whether a remark that points ahead commits to anything. "Next week sounds fun" does not."""
+    cues, periods = remark.cues, _periods(remark)
+    is_bounded = any(period.role in ("deadline", "until", "duration", "range") for period in periods)
+    if "opinion" in cues or (remark.vague and not is_bounded and cues.isdisjoint(("arranged", "moved", "appointment"))):
+        return False
+    if remark.voice in ("self", "kin", "peer"):
+        return True
+    if is_bounded or not cues.isdisjoint(("arranged", "moved", "appointment", "promise", "intent", "reminder")):
+        return True
+    if not periods:
+        return remark.voice == "other" and "fragment" not in cues and "negation" not in cues
+    is_near = all(period.grain in ("day", "weekend", "week") for period in periods)
+    is_stated = "fragment" not in cues and (remark.tense == "future" or "progressive" in cues or is_team(room))
+    return "listener" not in cues and (is_near or is_stated or "happening" in cues or _is_business(remark, room))
 
 
-def _is_reported(remark: Remark) -> bool:
-    return remark.voice != "request" and "listener" not in remark.cues
+def _reports_change(claim: Claim, remark: Remark) -> bool:
+    """News of a plan is kept, since it may close a foresight."""
+    is_told = remark.voice != "request" and ("listener" not in remark.cues or remark.voice == "self")
+    return claim.change is not None and not remark.vague and is_told
 
 
 def _is_business(remark: Remark, room: Room) -> bool:
@@ -88,7 +104,9 @@ def _looks_ahead(remark: Remark, today: date, room: Room) -> bool:
     coming = [mention for mention in _periods(remark) if mention.end >= today]
     if any(mention.role in ("until", "deadline") or mention.start > today for mention in coming):
         is_routine = "habit" in cues and all(mention.role == "on" and mention.grain == "day" for mention in coming)
-        return not is_routine and (remark.tense != "past" or max(mention.start for mention in coming) > today)
+        is_ahead = any(mention.start > today and mention.grain == "day" for mention in coming)
+        is_owed = any(mention.role == "until" for mention in coming) or "need" in cues or "intent" in cues
+        return not is_routine and (remark.tense != "past" or is_ahead or is_owed)
     if "habit" in cues or remark.vague or "allergy" in cues:
         return False
     if coming and remark.tense != "past":
@@ -115,7 +133,8 @@ def _lasts(remark: Remark, coming: Sequence[DateMention], today: date) -> bool:
         return True
     if any(mention.clock or (mention.role in ("duration", "range") and mention.end > today) for mention in coming):
         return True
-    return "progressive" in remark.cues and remark.voice != "other"
+    is_short = all(mention.grain != "year" for mention in coming)
+    return "progressive" in remark.cues and remark.voice != "other" and is_short
 
 
 def _is_ongoing(remark: Remark, today: date) -> bool:
@@ -126,11 +145,13 @@ def _is_ongoing(remark: Remark, today: date) -> bool:
 
 def _foresight(remark: Remark, turn: Turn, room: Room) -> Claim:
     start, end = _validity(remark, turn.time.date())
-    is_impersonal = remark.voice in ("we", "other", "request") and "personal" not in remark.cues
+    is_impersonal = remark.voice == "request" or (remark.voice in ("we", "other") and "personal" not in remark.cues)
     is_shared = is_impersonal and room.scene == "group_chat" and (is_team(room) or "work" in remark.cues)
     is_assigned = remark.voice == "request" and remark.subject.id != turn.speaker.id
     subject = None if is_shared and not is_assigned and "temporary" not in remark.cues else remark.subject.id
-    promise = "promise" in remark.cues and remark.cues.isdisjoint(("hedge", "negation", "temporary", "being"))
+    has_deadline = remark.voice != "other" and any(period.role == "deadline" for period in _periods(remark))
+    is_owed = "promise" in remark.cues or (has_deadline and "user_goal" not in remark.cues)
+    promise = is_owed and remark.cues.isdisjoint(("hedge", "negation", "temporary", "being"))
     aspect = "allergy" if {"allergy", "temporary"} <= remark.cues else "plans"
     change: Change | None = "moved" if "moved" in remark.cues else None
     return Claim("foresight", remark.span, remark.text, subject, "event", aspect, start, end, promise, change)
@@ -152,7 +173,7 @@ def _validity(remark: Remark, today: date) -> tuple[date, date | None]:
 
 def _change(remark: Remark) -> Change | None:
     change = next((change for change in _CHANGES if change in remark.cues), None)
-    is_unreal = "hedge" in remark.cues or "future" in remark.cues or "negation" in remark.cues
+    is_unreal = not remark.cues.isdisjoint(("hedge", "future", "negation", "habit", "lasting", "user_goal"))
     return None if change == "done" and is_unreal else change
 
 
@@ -160,7 +181,8 @@ def _fact(remark: Remark, room: Room) -> Claim:
     periods, change, cues = _periods(remark), _change(remark), remark.cues
     aspect = _aspect(remark, room)
     happened = remark.tense == "past" or "progressive" in cues or bool(periods) or change is not None
-    lasts = "habit" in cues or "lasting" in cues or aspect in ("allergy", "projects_participated", "user_goal")
+    is_standing = aspect in ("identity", "occupation", "user_goal") and remark.tense != "past"
+    lasts = "lasting" in cues or is_standing or aspect in ("allergy", "projects_participated", "habit")
     category: Category = "event" if happened and not lasts else "persona"
     is_shared = is_team(room) and remark.voice in ("we", "other") and "work" in cues and "personal" not in cues
     start = min((period.start for period in periods), default=None)
@@ -175,4 +197,6 @@ def _aspect(remark: Remark, room: Room) -> str | None:
         return None
     if "condition" in cues and (remark.voice in ("self", "peer") or room.scene is None):
         return "allergy"
+    if remark.tense == "past" and "lasting" not in cues:
+        cues = cues - _ONLY_PRESENT
     return next((aspect for aspect in ASPECTS if aspect in cues), None)

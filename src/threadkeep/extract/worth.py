@@ -29,7 +29,8 @@ def is_worth_keeping(draft: Draft, vector: Vectors, encoder_name: str) -> bool:
 
 def is_telling(draft: Draft) -> bool:
     claim, remark = draft.claim, draft.remark
-    return claim.aspect is not None or remark.voice == "kin" or (remark.tense == "past" and remark.voice != "other")
+    is_event = remark.tense == "past" and remark.voice != "other" and "opinion" not in remark.cues
+    return claim.aspect is not None or remark.voice == "kin" or is_event
 
 
 def features(draft: Draft) -> list[int]:

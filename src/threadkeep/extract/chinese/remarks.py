@@ -6,19 +6,28 @@ from functools import cache
 from pathlib import Path
 
 from threadkeep.extract.chinese import answers
-from threadkeep.extract.chinese.clauses import SELF, Clause, split
+from threadkeep.extract.chinese.clauses import RELATIVE, SELF, Clause, split
 from threadkeep.extract.phrasebook import Phrasebook
 from threadkeep.extract.remarks import NAME, Remark, Tense, dates_in, is_team, last_sentence, peers, with_dates
+from threadkeep.language.chinese.words import tagged_words
 from threadkeep.model.claims import Room, Span, Turn, overlap
 
 _DIGITS = str.maketrans("0123456789", "#" * 10, " ")
 _WE = re.compile("我们|咱们?")
 _LISTENER = re.compile("(?<!迷)你|您")
 _POINTER = re.compile(
-    "(?<![其吉])[他她它]|[这那](?:个|些|样|种|里|儿|件|项|块|么)(?!周|月|星期|礼拜|季度|学期|暑假|寒假)"
+    "(?<![其吉])[他她它]|(?<!的)[这那](?:个|些|样|种|里|儿|件|项|块|么|次)(?!周|月|星期|礼拜|季度|学期|暑假|寒假|定)"
 )
 _PARTICLES = re.compile("[啊呀呢啦哦哈嘛吧呗喔噢]+$")
-_OWN_KIN = re.compile(f"{NAME}(?=爸|妈|哥|姐|弟|妹|表|堂|老公|老婆|儿子|女儿|同事|上司|朋友|老板|室友)")
+_OWN_KIN = re.compile(f"({NAME}|自己)(?={RELATIVE.pattern})")
+_RESUMED = re.compile(f"(?<=[，,]){SELF.pattern}(?!的)")
+_BEFORE_DATE = re.compile(f"{NAME}(?=[0-9]{{4}}年)")
+_BEFORE_DEED = re.compile(f"^{NAME}也?")
+_MODAL = re.compile("打算|计划|准备|[会要将来得就]")
+_QUOTED_SELF = re.compile("“[^“”]*我")
+_SELF_SUFFICIENT = ("allergy", "health", "identity", "temporary", "appointment", "preference", "occupation", "work")
+_NOUNS = ("n", "eng", "vn", "s", "j", "l", "i")  # jieba's tags
+_EMPTY_NOUNS = frozenset("问题 事 事情 东西 时候 情况 建议 感觉 状态 点 下 人".split())  # noqa: SIM905
 
 
 def remarks(turn: Turn, room: Room, sentences: Sequence[Span]) -> Iterator[Remark]:
@@ -58,38 +67,76 @@ def phrasebook() -> Phrasebook:
 
 def _remark(clause: Clause, turn: Turn, room: Room) -> Remark:
     cues = cues_of(clause.as_first_person)
-    tense = _tense(cues)
+    if _is_speakers(clause, cues, room):
+        clause = Clause(clause.span, f"我{clause.text}", "self")
+    tense = _tense(cues, cues_of(clause.text.partition("，")[0]))
+    if "task" in cues and is_team(room) and tense != "past" and cues.isdisjoint(("habit", "work_responsibility")):
+        cues, tense = cues | {"promise"}, "future"
     text, quoted = _wording(clause, cues, room)
     dates = dates_in(text, turn, cues, tense, "zh")
     text = with_dates(text, dates, "zh", quoted=quoted)
     name = turn.speaker.name
-    text = _quotation(name, text) if quoted else f"{text}。".replace(NAME, name)
-    pointer = _POINTER.search(clause.text)
-    vague = pointer is not None and "，" not in clause.text[: pointer.start()] and clause.voice != "kin"
+    text = _quotation(name, text) if quoted else f"{_with_time_words(text, cues)}。".replace(NAME, name)
     if _LISTENER.search(clause.text):
         cues |= {"listener"}
     if SELF.search(clause.text) or clause.voice == "self":
         cues |= {"personal"}
-    return Remark(clause.span, text, clause.voice, clause.peer or turn.speaker, cues, tense, dates, vague)
+    return Remark(clause.span, text, clause.voice, clause.peer or turn.speaker, cues, tense, dates, _is_vague(clause))
+
+
+def _is_speakers(clause: Clause, cues: frozenset[str], room: Room) -> bool:
+    """People leave out "我". In a team the missing subject is as often the team, unless the matter is personal."""
+    if not clause.is_subjectless or room.scene is None or _LISTENER.search(clause.text):
+        return False
+    if is_team(room):
+        return "work" not in cues and ("打算" in clause.text or "injury" in cues)
+    is_allergy = "allergy" in cues and clause.text.startswith("对")
+    return is_allergy or not cues.isdisjoint(("intent", "need", "arranged", "temporary"))
+
+
+def _is_vague(clause: Clause) -> bool:
+    """Whether it points at something said elsewhere, or names nothing at all: "我去看看"."""
+    pointer = _POINTER.search(clause.text)
+    is_relative = clause.voice == "kin" and pointer is not None and pointer[0] != "它"
+    if pointer and "，" not in clause.text[: pointer.start()] and not is_relative:
+        return True
+    tagged = tagged_words(clause.text.removeprefix(clause.subject))
+    names_thing = any(tag.startswith(_NOUNS) and word not in _EMPTY_NOUNS for word, tag in tagged)
+    return not names_thing and cues_of(clause.as_first_person).isdisjoint(_SELF_SUFFICIENT)
 
 
 def _wording(clause: Clause, cues: frozenset[str], room: Room) -> tuple[str, bool]:
     text = _PARTICLES.sub("", clause.text)
-    if clause.voice == "request" or _LISTENER.search(text) or "“" in text:
+    if clause.voice == "request" or _LISTENER.search(text):
         return text, True
     if _WE.search(text):
         is_group = is_team(room) and not SELF.search(text) and ("work" in cues or "decision" in cues)
         return (_WE.sub("团队", text), False) if is_group else (text, True)
     if SELF.search(text):
-        return _OWN_KIN.sub(f"{NAME}的", SELF.sub(NAME, text)), False
+        return (text, True) if _QUOTED_SELF.search(text) else (_third_person(text, clause), False)
     if room.scene is None:
         return (NAME + text if clause.is_subjectless else text), False
     return text, clause.voice != "peer"
 
 
-def _tense(cues: frozenset[str]) -> Tense:
-    if not cues.isdisjoint(("arranged", "moved", "intent")):
+def _with_time_words(text: str, cues: frozenset[str]) -> str:
+    """Keeps a name from running into a date, and says that a promise made in the plain form lies ahead."""
+    text = _BEFORE_DATE.sub(f"{NAME}于", text)
+    is_plain = {"task", "promise"} <= cues and not _MODAL.search(text)
+    return _BEFORE_DEED.sub(r"\g<0>将", text) if is_plain else text
+
+
+def _third_person(text: str, clause: Clause) -> str:
+    """Once the subject is named, a later "我" is left out, or becomes "自己"."""
+    text = SELF.sub(NAME, text, 1)
+    text = SELF.sub("自己", _RESUMED.sub("", text)) if clause.voice == "self" else SELF.sub(NAME, text)
+    return _OWN_KIN.sub(r"\1的", text)
+
+
+def _tense(cues: frozenset[str], opening: frozenset[str]) -> Tense:
+    """What follows the first comma is often a reason or a comment, so it cannot put the clause in the past."""
+    if "moved" in cues or (not cues.isdisjoint(("arranged", "intent")) and "missed" not in cues):
         return "future"
-    if "past" in cues:
-        return "present" if "future" in cues else "past"
+    if "past" in opening or "missed" in cues:
+        return "present" if "future" in opening and "missed" not in cues else "past"
     return "future" if "future" in cues else "present"

@@ -25,6 +25,8 @@ _OPENINGS = {
 def spelt_out(question: list[Word], reply: list[Word], asker: str) -> Clause | None:
     """The statement that the reply's first words make, if they make one only together with the question."""
     words = _yes_or_no(question, reply, asker) or _filled_in(question, reply, asker)
+    if sum(word.low == "i" for word in words) > 1:  # the reply ran on into a sentence of its own
+        return None
     return parse(words) if words else None
 
 
@@ -41,7 +43,7 @@ def _yes_or_no(question: list[Word], reply: list[Word], asker: str) -> list[Word
     if is_request and low_at(question, 2) in ("speak", "swim", "cook", "play", "drive"):
         opening = implied("I can")
     opening[0] = Word("I", "i", reply[0].start, reply[length - 1].end)
-    return opening + _turned(question[2:], asker)
+    return opening + _turned(question[2:], asker) if len(question) > 2 else []
 
 
 def _verdict(reply: list[Word], is_request: bool) -> tuple[int, bool]:

@@ -6,22 +6,26 @@ from itertools import pairwise
 
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.tokens import Word, borrowed, implied, low_at
+from threadkeep.extract.english.trimming import lead_in_end, without_tail
 
 _PAUSES = frozenset([",", ";", ":", "-", "--", "–", "—", "..", "...", "....", "…"])
 _BRACKETS = {"(": ")", "“": "”", '"': '"', "`": "`"}
-_QUOTES = _BRACKETS | {"'": "'", "‘": "’"}
 _JOINTS = _PAUSES | lex.CONJUNCTIONS
-_LEAD_INS = lex.CONJUNCTIONS | lex.INTERJECTIONS | lex.AFFIRMATIONS | lex.DENIALS | lex.FILLERS
 _OPENERS = lex.SUBJECTS | {"my", "our", "the", "that", "this", "there", "please", "just"}
 _EMBEDDERS = lex.SUBJECTS | lex.QUESTION_WORDS | {"that"}
 _BEFORE_NOUNS = lex.DETERMINERS | lex.PREPOSITIONS
 _BEFORE_OBJECTS = _BEFORE_NOUNS | {"me", "it", "them", "him"}
-_SURE_VERBS = lex.PLAIN_VERBS | {"help", "mean"}
+_SURE_VERBS = lex.PLAIN_VERBS | {"help", "mean", "sound", "look"}
 _NOT_I = ("do", "does", "is", "are", "has")
 _NOT_DOING = ("looking", "speaking", "talking", "meeting", "seeing", "being", "having", "based")
 _REACTIONS = frozenset(["excited", "tired", "bored", "thrilled", "stoked", "blessed", "agreed", "noted", "received"])
 _HOW_LONG = frozenset(["until", "till", "through", "for", "with", "leave", "holiday", "vacation", "office"])
+_WHEN = lex.TIME_WORDS | {"now", "moment", "soon", "currently", "until", "till"}
+_AWAIT_VERB = frozenset(["think", "thought", "believe", "guess", "because", "whether"])
+_AWAIT_VERB_TOO = frozenset([("that", "my"), ("that", "the"), ("that", "our"), ("since", "my")])
 _TAGS = frozenset(["you", "u", "yourself", "thanks", "thank", "please"])  # "I like jazz, you?"
+_BEFORE_RELATIVES = frozenset(["way", "time", "day", "year", "place", "reason", "moment", "or", "than", "like", "if"])
+_TO_BE_CONTINUED = lex.FUNCTION_WORDS - lex.AFTERTHOUGHTS - {"it", "them", "me", "you", "now", "here", "there", "again"}
 _LONGEST_SUBJECT = 7
 _LONGEST_ASIDE = 4
 
@@ -46,7 +50,7 @@ def split(sentence: list[Word]) -> Iterator[Clause]:
     """Nothing is yielded from an "if" at the start of a clause onwards, since all of that is supposed."""
     has_question_mark = any(word.low == "?" for word in sentence[-3:])
     rest, inherited = sentence, list[Word]()
-    while rest := _without_lead_in(rest):
+    while rest := rest[lead_in_end(rest) :]:
         if rest[0].low in lex.CONDITIONS:
             return
         lent = inherited or _left_out(rest)
@@ -54,7 +58,7 @@ def split(sentence: list[Word]) -> Iterator[Clause]:
         whole = parse(words)
         cut, inherited = _first_cut(whole)
         rest = words[cut:]
-        if kept := _without_tail(words[:cut]):
+        if kept := without_tail(words[:cut]):
             clause = parse(kept)
             clause.asked = _opens_question(kept, 0) or (has_question_mark and not rest)
             yield clause
@@ -78,37 +82,9 @@ def is_command(clause: Clause) -> bool:
     first = low_at(words, skip_adverbs(words, 0))
     if first == "please" or (first, low_at(words, 1)) == ("do", "not"):
         return True
+    if words[0].low in ("always", "never"):
+        return first in lex.VERBS
     return first in lex.VERBS and (clause.verb is None or low_at(words, 1) in _BEFORE_OBJECTS | lex.SUBJECTS | {"us"})
-
-
-def _without_lead_in(words: list[Word]) -> list[Word]:
-    position = 0
-    while position < len(words):
-        word, following = words[position].low, low_at(words, position + 1)
-        sets_off = word in lex.CONJUNCTIONS or word in lex.FILLERS or following in _OPENERS or not following.isalnum()
-        is_mark = not word[-1].isalnum() and not word[0].isalnum()
-        if not (is_mark or (word in _LEAD_INS and (sets_off or following in _LEAD_INS))):
-            break
-        position += 1
-    return words[position:]
-
-
-def _without_tail(words: list[Word]) -> list[Word]:
-    end = len(words)
-    while end:
-        last = words[end - 1].low
-        if (low_at(words, end - 2), last) == ("as", "well"):
-            end -= 2
-        elif last in lex.AFTERTHOUGHTS or not (last[0].isalnum() or last[-1].isalnum() or _closes(words, end - 1)):
-            end -= 1
-        else:
-            break
-    return words[:end]
-
-
-def _closes(words: list[Word], position: int) -> bool:
-    mark = words[position].low
-    return any(_QUOTES.get(word.low) == mark for word in words[:position])
 
 
 def _left_out(words: list[Word]) -> list[Word]:
@@ -126,7 +102,8 @@ def _left_out(words: list[Word]) -> list[Word]:
     if first in lex.STATIVE_VERBS - {"like", "think"} or (lex.is_past(first) and first not in lex.STATES):
         return [] if first in _REACTIONS or second in ("by", "of") or words[position].text == "Set" else implied("I")
     is_whereabouts = first in ("on", "in", "at", "out", "down") and any(word.low in _HOW_LONG for word in words[:6])
-    is_doing = lex.is_gerund(first) and (second in _BEFORE_OBJECTS or second in lex.TIME_WORDS or first == "using")
+    # Without a time, "Visiting Rome" is as likely to be the answer to "What would you like to do?".
+    is_doing = lex.is_gerund(first) and (first == "using" or not _WHEN.isdisjoint(_lows(words)))
     is_state = first in lex.STATES or is_doing or is_whereabouts
     return implied("I am") if is_state and _subject_at(words) == 0 and first not in _NOT_DOING else []
 
@@ -190,11 +167,13 @@ def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
         has_verb = clause.verb is not None and position > clause.verb
         if word in lex.CONDITIONS and _PAUSES.isdisjoint(_lows(words[position:])):
             break  # a later "and I" is still part of the condition
-        if has_verb and word not in _JOINTS and _runs_on(words, position):
+        if word not in _JOINTS and _runs_on(clause, position):
             return position, []
         if word not in _JOINTS or (not has_verb and word in ("and", ":") and position < _LONGEST_ASIDE):
             continue
-        start = len(words) - len(_without_lead_in(words[position:]))
+        start = lead_in_end(words, position)
+        if word == "and" and not is_whole(words[:position]) and low_at(words, start) not in lex.SUBJECTS:
+            continue
         if word == ";" or _opens_clause(words, start, word):
             return position, []
         if has_verb and word in ("and", "but", ",", "so") and (lent := _lent(clause, position, start)):
@@ -211,13 +190,44 @@ def _outside_brackets(words: list[Word], start: int) -> Iterator[int]:
             yield position
 
 
-def _runs_on(words: list[Word], position: int) -> bool:
+def _runs_on(clause: Clause, position: int) -> bool:
     """Whether a new sentence starts here with no mark before it: "I walk to work what about you"."""
-    first, second, third = (low_at(words, position + n) for n in range(3))
-    if first == "i":
-        return words[position - 1].low in lex.AFTERTHOUGHTS
+    words = clause.words
+    before, first, second, third = (low_at(words, position + n) for n in range(-1, 3))
+    if first in lex.SUBJECTS or (first in ("that", "there") and second == "is" and third != "going"):
+        is_joined = before in _TO_BE_CONTINUED or before in lex.REPORTING or before in _BEFORE_RELATIVES
+        return not is_joined and before.isalnum() and _starts_afresh(clause, position)
+    if clause.verb is None or position <= clause.verb:
+        return False
     asks = first in lex.QUESTION_WORDS and (second in lex.AUXILIARIES or second == "about") and third in ("you", "your")
     return asks or (first in ("do", "are") and second == "you" and lex.QUESTION_WORDS.isdisjoint(_lows(words)))
+
+
+def _starts_afresh(clause: Clause, position: int) -> bool:
+    """Tells "I took a nap I had a headache" from "the site I use", whose verb lacks its object."""
+    words, before = clause.words, clause.words[position - 1].low
+    verb = skip_adverbs(words, position + 1)
+    if not lex.is_verb(low_at(words, verb)) or (words[0].low in lex.SUBORDINATORS and clause.subject == 0):
+        return False
+    if clause.verb is None or position <= clause.verb:
+        return (
+            words[position].low == "i" and (before in lex.EMPTY_WORDS or before in lex.INTERJECTIONS) and position < 4
+        )
+    if words[position].low == "that":
+        return low_at(words, verb + 1) in ("why", "how", "what")
+    is_reaction = clause.head in ("that", "it", "you") and before in lex.EMPTY_WORDS
+    if is_reaction or before in lex.AFTERTHOUGHTS or before in ("it", "them", "now", "today", "good"):
+        return True
+    after = low_at(words, skip_adverbs(words, verb + 1))
+    is_linking = words[verb].low in lex.BE and not after.endswith("ing") and after not in lex.STATES
+    return is_linking or after in lex.DETERMINERS - {"every", "all", "this"} or words[position].low == "it"
+
+
+def is_whole(words: list[Word]) -> bool:
+    """False while "I think", "worried that" or "because" still waits for a verb."""
+    lows = _lows(words)
+    opened = [n for n, low in enumerate(lows[:-1]) if low in _AWAIT_VERB or (low, lows[n + 1]) in _AWAIT_VERB_TOO]
+    return not opened or lows[opened[-1] + 1] in lex.PREPOSITIONS or any(map(lex.is_verb, lows[opened[-1] + 1 :]))
 
 
 def _lent(clause: Clause, joint: int, start: int) -> list[Word]:
@@ -245,8 +255,9 @@ def _opens_question(words: list[Word], start: int) -> bool:
 
 def _opens_clause(words: list[Word], start: int, joint: str) -> bool:
     first = low_at(words, start)
-    if first in ("which", "who", "where", "when") and low_at(words, len(words) - 1) != "?":
-        return first == "which" and joint == ","  # a comment on the clause before
+    is_relative = first in ("which", "who") and joint == "," and low_at(words, start + 2) not in ("you", "your", "i")
+    if first in ("which", "who", "where", "when") and (is_relative or low_at(words, len(words) - 1) != "?"):
+        return first == "which" and joint == "," and is_whole(words[: start - 1])  # a comment on the clause before
     if not first or _opens_question(words, start) or (first == "let" and joint != "and"):
         return True
     if first in _TAGS and joint in _PAUSES:
@@ -255,17 +266,18 @@ def _opens_clause(words: list[Word], start: int, joint: str) -> bool:
         return joint in lex.CONJUNCTIONS
     ahead = parse(words[start:])
     if ahead.head in lex.SUBJECTS:
-        return ahead.verb is not None and (ahead.head in ("i", "we") or _is_verb(ahead.main_verb))
+        return ahead.verb is not None and (ahead.head in ("i", "we") or lex.is_verb(ahead.main_verb))
     if ahead.verb is not None and "and" not in (word.low for word in ahead.words[: ahead.verb]):
-        return ahead.head in _OPENERS or ahead.main_verb in lex.AUXILIARIES or joint not in ("and", ",")
+        is_listed = joint == "and" and low_at(words, start - 2) != "," and ahead.main_verb in ("are", "were", "have")
+        return (
+            ahead.head in _OPENERS
+            or (ahead.main_verb in lex.AUXILIARIES and not is_listed)
+            or joint not in ("and", ",")
+        )
     if joint == "so" or joint in _PAUSES:
         is_order = first == "do" or low_at(words, start + 1) in ("me", "it") or (joint == "so" and first != "do")
         return is_command(ahead) and is_order
     return False
-
-
-def _is_verb(word: str) -> bool:
-    return word in lex.AUXILIARIES or word in lex.VERBS or word in lex.BASE_FORMS or lex.is_past(word)
 
 
 def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
@@ -277,6 +289,8 @@ def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
         return words[joint].low in ("and", "but") and clause.head in ("i", "we")
     if _EMBEDDERS.intersection(between) - {"it", "you"}:
         return False
+    if following[:1].isdigit() and word in lex.TIME_WORDS:
+        return False
     if word in lex.AUXILIARIES - {"have", "do", "had"} or (word == "have" and following in ("been", "not", "to")):
         return True
     if lex.is_past(verb) and not lex.is_past(word):
@@ -286,6 +300,7 @@ def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
         return is_present and following in _BEFORE_NOUNS and words[joint].low != ","
     base = word if clause.head in ("i", "we") else lex.BASE_FORMS.get(word, "")
     has_infinitive = verb in lex.MODALS or (verb == "do" and "not" in between) or _has_infinitive(between)
+    has_infinitive = has_infinitive or between[:2] == ["going", "to"]
     if has_infinitive and base == word:
         return base in lex.STATIVE_VERBS
     has_object = following.isalnum() and following not in lex.CONJUNCTIONS and following != "of"

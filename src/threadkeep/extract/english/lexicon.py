@@ -23,22 +23,35 @@ SECOND_PERSON = word_set("you your yours yourself u ur ya")
 THIRD_PERSON = word_set("it its they them their he him his she her")
 
 # They add nothing to a claim, unless they soften a "not".
-FILLERS = word_set("really actually also just definitely totally literally honestly absolutely basically truly super")
+FILLERS = word_set("""
+    really actually also just definitely totally literally honestly absolutely basically truly super certainly indeed
+    def defs seriously obviously personally
+""")
 ADVERBS = FILLERS | word_set("""
     always never often sometimes usually still already even only ever almost rather kinda sorta now then once first
-    maybe perhaps much very quite too not both all soon seldom longer personally mostly later again
+    maybe perhaps much very quite too not both all soon seldom longer mostly later again pretty
 """)
 AFFIRMATIONS = word_set("yes yeah yep yup yea sure ok okay absolutely definitely certainly")
 HE_WORDS = word_set("husband boyfriend father dad son brother grandpa grandfather grandad grandson uncle nephew")
 SHE_WORDS = word_set("wife girlfriend mother mom mum daughter sister grandma grandmother granddaughter aunt niece")
 DENIALS = word_set("no nope nah")
 INTERJECTIONS = word_set("""
-    oh ah aw aww wow hey hi hello well hmm um uh lol lmao haha hahaha hehe omg ugh btw fyi anyway anyways tbh ps
-    thanks sorry cool nice great awesome alright unfortunately fortunately luckily sadly besides personally update
-    reminder note
-    like plus oops
+    oh ohh ooh ooo ah aw aww awe wow hey hi hello yo well hmm um uh lol lmao ha haha hahaha hehe omg ugh btw fyi anyway
+    anyways tbh ps thanks sorry cool nice great awesome alright unfortunately fortunately luckily sadly besides update
+    reminder note like plus oops yay yum man dude gosh neat true same right
 """)
-AFTERTHOUGHTS = word_set("too though tho lol lmao haha hahaha hehe tbh btw actually also either anyway please yeah")
+AFTERTHOUGHTS = word_set("""
+    too though tho lol lmao ha haha hahaha hehe tbh btw actually also either anyway anyways please yeah etc indeed
+""")
+# Phrases that only steer the talk, at either end of a clause.
+ASIDES = frozenset(
+    tuple(phrase.split())
+    for phrase in """
+    as well, by the way, of course, to be honest, to be fair, in addition, in fact, for sure, you know, i mean, not really,
+    for example, for instance, heads up, in the meantime, other than that, that said, me too, same here, one thing,
+    good news, bad news, in general, or something, and stuff, and all, on the other hand, believe it or not
+    """.split(",")
+)
 
 TIME_WORDS = word_set("""
     today tonight tomorrow tmr tmrw yesterday morning afternoon evening night day days week weeks weekend weekends month
@@ -49,32 +62,50 @@ TIME_WORDS = word_set("""
 FUNCTION_WORDS = (
     AUXILIARIES | SUBJECTS | DETERMINERS | PREPOSITIONS | CONJUNCTIONS | SUBORDINATORS | QUESTION_WORDS | ADVERBS
 ) | (FIRST_PERSON | PLURAL_FIRST_PERSON | SECOND_PERSON | THIRD_PERSON | word_set("be been being or if there here"))
-# Words that cannot be what a later "it" stands for.
+# Words that name nothing in particular. A claim needs some other word, and a later "it" cannot stand for them.
 EMPTY_WORDS = word_set("""
     glad happy sure able good great nice sorry excited proud lucky grateful thankful ready hard easy lot lots bit way
-    more most many few new big little best better fan fun chance hope kind sort one something anything back away
-    two three four five six seven eight nine ten twenty thirty forty fifty hundred right stuff pretty ago yet anymore
+    more most many few new big little best better fan fun chance hope kind sort one ones something anything everything
+    nothing back away two three four five six seven eight nine ten twenty thirty forty fifty hundred right stuff ago yet
+    anymore thing things idea ideas moment moments experience part point place others other else same similar different
+    cool awesome amazing wonderful fantastic interesting bad fine ok okay funny true crazy weird long huge enough far
+    curious confused tempted hooked busy tired bored stuck lost interested someone somewhere everyone anyone people
+    plenty couple favorite favourite favorites favourites absolute blast try look guess rest mind problem help advice
+    suggestion suggestions tips question chat conversation picture photo pic outside inside together done wrong
+""")
+# Verbs that say enough with no object: "I swim", but not "I apply".
+ACTIVITIES = word_set("""
+    bake camp climb code cook cycle dance draw drink drive exercise fast fish garden graduate hike hunt jog knit marry
+    meditate paint read retire run sail sew shop sing skate ski smoke surf swim teach travel volunteer walk write
+""")
+# A whole clause may follow these with no "that".
+REPORTING = word_set("""
+    think thought know knew guess feel felt say said says hope hoping hear heard believe bet mean realize realized realise
+    realised wish suppose find found sure glad sorry told tell remember remembered noticed admit swear afraid worried happy
+    seems seem suggested figured figure assume learned promised promise forget forgot ensure decided agreed doubt imagine
+    showed shows requested recommended advised read see saw lucky sad mad excited
 """)
 # After "I am" has been left out: "Allergic to nuts", "Off sick today".
 STATES = word_set("""
     allergic intolerant vegan vegetarian pescatarian diabetic pregnant married single divorced retired based born fluent
-    interested afraid scared off away stuck sick ill busy unavailable offline ooo wfh responsible subscribed
+    interested afraid scared off away stuck sick busy unavailable offline wfh responsible subscribed
 """)
 
 # Verbs of feeling and having, which seldom follow "to" and so may start a new predicate anywhere.
 STATIVE_VERBS = word_set("love like prefer hate dislike enjoy want need own avoid believe think adore tend refuse")
 # These are seldom nouns.
 PLAIN_VERBS = STATIVE_VERBS | word_set("""
-    accept achieve add adjust admire adopt agree allow analyse analyze apply appreciate approve arrange arrive ask attend
-    bake become begin believe bring build buy cancel carry celebrate choose collect come compete confirm connect consider
-    continue coordinate create decide define deliver deploy depend develop discover discuss donate draw earn eat enable
-    encourage ensure evaluate expect expire explain explore feel find finish follow forget generate get give go grow
-    happen hear identify implement improve include inspire integrate intend invest invite involve join keep know learn
-    leave lend let listen live lose maintain make manage marry meditate meet migrate motivate optimise optimize organise
-    organize oversee owe perform prepare prioritise prioritize provide publish put read receive recommend recover reduce
-    refine relax relocate rely remember remind remove renew replace reply require respond retire save say see seem sell
-    send serve sing sit speak specialise specialize spend submit suffer suggest take teach tell try understand
-    unsubscribe use verify wake wear weigh write
+    accept achieve add adhere adjust admire adopt afford agree allow analyse analyze apply appreciate approve arrange
+    arrive ask assist attend bake become begin believe bring build buy cancel carry celebrate cherish choose collaborate
+    collect come communicate compete confirm connect consider continue contribute coordinate crave create decide decorate
+    define deliver deploy depend despise detest develop discover discuss donate draw earn eat enable encourage ensure
+    evaluate expand expect expire explain explore feel find finish follow forget gather generate get give go grow happen
+    hear identify implement improve include inspire integrate intend invest invite involve join keep know learn leave
+    lend let listen live loathe lose maintain make manage marry meditate meet migrate motivate optimise optimize organise
+    organize oversee owe participate perform prepare prioritise prioritize protect provide publish pursue put read
+    receive recommend recover reduce refine relax relocate rely remember remind remove renew replace reply require
+    respond retire save say see seek seem sell send serve settle sew sing sit solve speak specialise specialize spend
+    submit suffer suggest take teach tell try understand unsubscribe use verify wake wear weigh write
 """)
 VERBS = PLAIN_VERBS | word_set("""
     act aim answer book break call camp care catch change check clean climb close coach code commute cook cost cover cut
@@ -83,7 +114,8 @@ VERBS = PLAIN_VERBS | word_set("""
     order pack paint pass pay pick plan play post practice practise present promise pull push quit raise reach release
     rent report rest return review ride run set share ship shop show sign ski skip sleep smoke start stay stick stop
     struggle study support surf swim switch talk test text track train travel treat trust turn update value visit
-    volunteer wait walk watch win work worry
+    volunteer wait walk watch win work worry balance bet chat chill dye figure fill fish grab guess hire lay major mask
+    sail skate sound taste throw touch wash wish wonder
 """)
 IRREGULAR_PAST = word_set("""
     was were had did ate became began bent bit blew bought broke brought built came caught chose dealt drank drew drove
@@ -94,6 +126,7 @@ IRREGULAR_PAST = word_set("""
 """)
 PARTICIPLES = word_set("been done gone seen taken given written eaten driven flown broken chosen known grown gotten")
 _PRESENT_IN_ED = word_set("need feed speed breed bleed succeed proceed exceed shed embed bed red hundred indeed wed")
+_NOUNS_IN_LY = word_set("family july italy sicily belly jelly rally assembly supply emily kelly lily molly sally")
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has"}
 
 
@@ -105,8 +138,24 @@ def is_gerund(word: str) -> bool:
     return word.endswith("ing") and word not in VERBS and not VERBS.isdisjoint([word[:-3], f"{word[:-3]}e", word[:-4]])
 
 
+def is_activity(word: str) -> bool:
+    stem = word.removesuffix("ing").removesuffix("ed")
+    return not ACTIVITIES.isdisjoint([word, stem, f"{stem}e", stem[:-1] if stem != word else "", BASE_FORMS.get(word)])
+
+
+def is_verb(word: str) -> bool:
+    return word in AUXILIARIES or word in VERBS or word in BASE_FORMS or is_past(word)
+
+
+def is_content(word: str) -> bool:
+    """Whether it is a noun, a name or a telling adjective, as far as can be seen without its neighbours."""
+    if word in FUNCTION_WORDS or word in EMPTY_WORDS or word in TIME_WORDS or not word[:1].isalpha():
+        return False
+    return not (is_verb(word) or word in PARTICIPLES or is_gerund(word) or is_adverb(word) or word in INTERJECTIONS)
+
+
 def is_adverb(word: str) -> bool:
-    return word in ADVERBS or (word.endswith("ly") and word not in VERBS and word not in ("family", "july", "italy"))
+    return word in ADVERBS or (word.endswith("ly") and word not in VERBS and word not in _NOUNS_IN_LY)
 
 
 def singular(verb: str) -> str:

@@ -6,12 +6,14 @@ from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.clauses import Clause, parse, skip_adverbs
 from threadkeep.extract.english.tokens import Word, implied, low_at
 
-_POINTERS = frozenset(["this", "these", "those", "such", "here"])
+_POINTERS = frozenset(["this", "these", "those", "such", "here", "same"])
 _PEOPLE = frozenset(["he", "him", "his", "she", "her", "they", "their"])
 _BEFORE_OTHER_NAMES = frozenset(["in", "at", "from", "for", "the", "a", "an", "is", "named", "called"])
-_DETACHABLE = frozenset([",", "and", "but", "because", "so", "since", "-", "—", "–"])
-_LIGHT_WORDS = (
-    lex.FUNCTION_WORDS | lex.EMPTY_WORDS | {"get", "got", "go", "going", "went", "try", "tried", "like", "love"}
+_DETACHABLE = frozenset([",", "and", "but", "because", "so", "since", "as", "-", "—", "–"])
+_PERSONS = lex.HE_WORDS | lex.SHE_WORDS | {"friend", "partner", "boss", "cousin", "baby", "kid", "cat", "dog", "puppy"}
+_BEFORE_NOUNS = (lex.DETERMINERS | lex.PREPOSITIONS) - {"to"}
+_BOUNDARIES = (
+    lex.CONJUNCTIONS | lex.SUBORDINATORS | lex.QUESTION_WORDS | {",", "to", "that", "if", "(", "by", "without"}
 )
 
 
@@ -65,31 +67,64 @@ def clear_part(clause: Clause) -> Clause | None:
     if unclear is None:
         return clause
     joints = [n for n in range((clause.verb or unclear) + 2, unclear) if words[n].low in _DETACHABLE]
+    while len(joints) > 1 and joints[-2] == joints[-1] - 1:
+        joints.pop()
     if not joints or not lex.CONDITIONS.isdisjoint(word.low for word in words):
         return None
-    end = joints[-1] - (words[joints[-1] - 1].low == ",")
-    shorter = parse(words[:end])
+    shorter = parse(words[: joints[-1]])
     return shorter if _first_unclear(shorter) is None else None
 
 
 def _first_unclear(clause: Clause) -> int | None:
     """Where it starts to lean on something said elsewhere: "I loved it", "that was Monday", "I never have"."""
     words = clause.words
-    has_antecedent = False
     for position, word in enumerate(words):
         is_pronoun = word.low in lex.THIRD_PERSON and not _is_empty_it(words, position)
-        if _points_away(words, position) or (is_pronoun and not has_antecedent):
+        if _points_away(words, position) or (is_pronoun and not _has_antecedent(clause, position)):
             return position
-        has_antecedent = has_antecedent or (position != clause.verb and _names_something(word.low))
     last = words[-1].low
     if last in lex.AUXILIARIES or last in ("to", "not", "one", "ones", "so", "be", "been", "some", "any", "both"):
         return len(words) - 1
-    says_nothing = all(word.low in _LIGHT_WORDS for word in words)
-    return 0 if says_nothing and clause.verb is not None else None
+    return None if clause.verb is None or _says_something(clause) else 0
+
+
+def _has_antecedent(clause: Clause, position: int) -> bool:
+    """An object refers back across an "and", a "to" or the like: in "I hate the taste of it", it is not the taste."""
+    words, pronoun = clause.words, clause.words[position].low
+    is_possessive = pronoun in lex.POSSESSIVES and _is_noun(words, position + 1)
+    reach = position if is_possessive else max((n for n in range(position) if words[n].low in _BOUNDARIES), default=0)
+    nouns = [words[n] for n in range(reach) if n != clause.verb and _is_noun(words, n)]
+    if pronoun in ("it", "its"):
+        return any(noun.low not in _PERSONS for noun in nouns)
+    if pronoun in ("they", "them", "their"):
+        return any(noun.low.endswith("s") or noun.low in ("family", "children", "team") for noun in nouns)
+    return any(noun.low in _PERSONS or (noun.text.istitle() and noun is not words[0]) for noun in nouns)
+
+
+def _says_something(clause: Clause) -> bool:
+    """Whether it names a thing or an activity. "I am going to apply" and "I am not sure how to start" do not."""
+    words = clause.words
+    return any(
+        lex.is_activity(word.low) or word.low[-1].isdigit() or (n != clause.verb and _is_noun(words, n))
+        for n, word in enumerate(words)
+    )
+
+
+def _is_noun(words: list[Word], position: int) -> bool:
+    word, before = low_at(words, position), low_at(words, position - 1)
+    if lex.is_content(word) or word in lex.STATES - lex.EMPTY_WORDS:
+        return True
+    if not word.isalpha() or word in lex.FUNCTION_WORDS or word in lex.EMPTY_WORDS or word in lex.TIME_WORDS:
+        return False
+    follows_verb = lex.is_verb(before) and before not in lex.AUXILIARIES and not lex.is_gerund(word)
+    is_introduced = before in _BEFORE_NOUNS or before in lex.EMPTY_WORDS or follows_verb or word in lex.BASE_FORMS
+    return (is_introduced and not lex.is_adverb(word)) or (position > 0 and words[position].text.istitle())
 
 
 def _points_away(words: list[Word], position: int) -> bool:
     word, before, after = words[position].low, low_at(words, position - 1), low_at(words, position + 1)
+    if word == "here" and after in ("in", "from", "at"):
+        return False
     if word in _POINTERS:
         return lex.TIME_WORDS.isdisjoint([after, low_at(words, position + 2)])
     if word == "there":
@@ -97,7 +132,9 @@ def _points_away(words: list[Word], position: int) -> bool:
     if word == "one":
         return after in lex.FUNCTION_WORDS and after != "of"
     if word == "that":
-        opens_clause = after in lex.SUBJECTS | lex.DETERMINERS or _names_something(before)
+        opens_clause = (
+            after in lex.SUBJECTS | lex.DETERMINERS or _is_noun(words, position - 1) or before in lex.REPORTING
+        )
         return not after or before in lex.PREPOSITIONS or not (opens_clause or before in ("something", "anything"))
     return False
 
@@ -108,10 +145,3 @@ def _is_empty_it(words: list[Word], position: int) -> bool:
     ahead = (low_at(words, after), low_at(words, after + 1))
     takes_it = low_at(words, position - 1) in ("find", "make", "made") and "to" in ahead
     return words[position].low == "it" and (ahead[0] == "when" or takes_it)
-
-
-def _names_something(word: str) -> bool:
-    if word in lex.FUNCTION_WORDS or word in lex.EMPTY_WORDS or word in lex.TIME_WORDS or not word[:1].isalpha():
-        return False
-    is_verb = word in lex.VERBS or word in lex.PARTICIPLES or lex.is_past(word) or word.endswith("ing")
-    return not (is_verb or lex.is_adverb(word))

@@ -9,6 +9,7 @@ from threadkeep.extract.english import answers, rewriting
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.clauses import Clause, has_later_verb, is_command, skip_adverbs, split
 from threadkeep.extract.english.references import Cast, clear_part
+from threadkeep.extract.english.soundness import is_garbled
 from threadkeep.extract.english.tokens import Word, implied, joined, low_at, tokenise
 from threadkeep.extract.phrasebook import Phrasebook
 from threadkeep.extract.remarks import NAME, Remark, Tense, Voice, dates_in, is_team, last_sentence, peers, with_dates
@@ -82,7 +83,7 @@ class _Reader:
                 if not clause.asked and not is_rejected:
                     yield self._remark(self.cast.resolve(clause), before)
                     self.cast.note(clause.words, ("my", "our", "have", "got", "adopted"))
-                before = None if is_rejected else span
+                before = None if is_rejected or clause.asked or clause.verb is None else span
 
     def _clauses(self, sentence: Span, *, is_first: bool) -> list[Clause]:
         words = self._without_address(tokenise(self.turn.text, *sentence))
@@ -103,7 +104,8 @@ class _Reader:
             peer = self.peers.get(word.low.removeprefix("@"))
             before, after = low_at(words, position - 1), low_at(words, position + 1)
             opens = not before.isalnum() or before in lex.INTERJECTIONS
-            if peer and opens and (not after.isalnum() or word.low[0] == "@" or after == "please"):
+            closes = after in ("", ".", "!") and before not in lex.FUNCTION_WORDS and not lex.is_verb(before)
+            if peer and (closes or (opens and (not after.isalnum() or word.low[0] == "@" or after == "please"))):
                 self.addressee = peer
             else:
                 kept.append(word)
@@ -128,6 +130,8 @@ class _Reader:
         voice, subject = self._voice(clause)
         cues = _cues(_as_first_person(clause) if voice in ("self", "peer") else clause.words) | _shape(clause)
         tense = _tense(clause, cues)
+        if is_garbled(clause):
+            cues |= {"garbled"}
         text, quoted = self._wording(clause, voice, cues, is_vague=clear is None)
         dates = dates_in(text, self.turn, cues, tense, "en")
         text = with_dates(text, dates, "en", quoted=quoted)
@@ -165,7 +169,8 @@ class _Reader:
         words = rewriting.without_fillers(clause.words)
         others = _OTHER_PEOPLE.intersection(word.low for word in words)
         is_personal = "personal" in cues
-        if clause.verb is None or voice == "request" or is_vague or rewriting.quotes_someone(words):
+        is_unsafe = is_vague or "garbled" in cues or rewriting.quotes_someone(words)
+        if clause.verb is None or voice == "request" or is_unsafe:
             return self._as_typed(clause), not self.is_note or voice == "request" or is_personal
         if is_personal and (not others or (others == {"our"} and voice == "self" and not is_team(self.room))):
             return _spelt(rewriting.third_person(words, NAME)), False
@@ -205,9 +210,17 @@ def _shape(clause: Clause) -> set[str]:
         "listener": not lex.SECOND_PERSON.isdisjoint(lows),
         "personal": not lex.FIRST_PERSON.isdisjoint(lows),
         "fragment": clause.verb is None,
-        "progressive": clause.main_verb in lex.BE and _after_verb(clause).endswith("ing"),
+        "named": clause.subject == 0 and _opens_with_name(clause),
+        "progressive": clause.main_verb in lex.BE and lex.is_gerund(_after_verb(clause)),
     }
     return {cue for cue, holds in found.items() if holds}
+
+
+def _opens_with_name(clause: Clause) -> bool:
+    """Every sentence opens with a capital, so only a short subject with a singular verb is taken for a name."""
+    first = clause.words[0]
+    is_singular = clause.main_verb.endswith("s") and not first.low.removesuffix("'s").endswith("s")
+    return first.text[0].isupper() and lex.is_content(first.low) and is_singular and (clause.verb or 0) < 3
 
 
 def _has_time(words: list[Word]) -> bool:

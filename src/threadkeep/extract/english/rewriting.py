@@ -6,6 +6,7 @@ from threadkeep.extract.english.tokens import Word, low_at
 
 _THEY = {"i": "they", "me": "them", "my": "their", "mine": "theirs", "myself": "themselves", "our": "their"}
 _AS_SINGULAR = {"we": "i", "us": "me", "our": "my", "ours": "mine", "ourselves": "myself"}
+_IDLE = (("here", "in"), ("here", "from"), ("here", "at"))
 _PLURAL = {"am": "are", "was": "were"}
 
 
@@ -14,10 +15,15 @@ def third_person(words: list[Word], name: str) -> list[Word]:
     words = _speaker_first(words)
     others = any(word.low in ("they", "them", "their") for word in words)
     named = False
+    first_mention = True
     for position, word in enumerate(words):
         if word.low not in _THEY or (word.low == "mine" and low_at(words, position - 1) in lex.DETERMINERS):
             continue
-        if word.low == "myself" or (named and not others):
+        is_repeat = named or (
+            word.low == "my" and not first_mention and lex.THIRD_PERSON.isdisjoint(w.low for w in words)
+        )
+        first_mention = False
+        if word.low == "myself" or (is_repeat and not others):
             words[position] = word.reworded(_THEY[word.low])
             verb = skip_adverbs(words, position + 1)
             if word.low == "i" and low_at(words, verb) in _PLURAL:
@@ -39,13 +45,14 @@ def as_group(words: list[Word]) -> list[Word]:
 
 def _speaker_first(words: list[Word]) -> list[Word]:
     """Reorders "my wife and I" and "me and my wife", so that both come out as "Ada and their wife"."""
-    lows = [word.low for word in words[:6]]
+    lows = [word.low for word in words[:7]]
     if lows[:2] == ["me", "and"]:
         return [words[0].reworded("I"), *words[1:]]
     for joint in range(1, len(lows) - 1):
         is_pair = lows[joint : joint + 2] == ["and", "i"] and lex.AUXILIARIES.isdisjoint(lows[:joint])
-        if is_pair and (lows[0] == "my" or joint == 1):
-            return [words[joint + 1], words[joint], *words[:joint], *words[joint + 2 :]]
+        if is_pair and ("my" in lows[:joint] or joint == 1):
+            start = lows.index("my") if joint > 1 else 0
+            return [*words[:start], words[joint + 1], words[joint], *words[start:joint], *words[joint + 2 :]]
     return list(words)
 
 
@@ -60,6 +67,11 @@ def _agree(words: list[Word], position: int) -> None:
         following = position + 2 + (low_at(words, position + 2) == "and")
         if low_at(words, skip_adverbs(words, following)) in lex.VERBS:
             _agree(words, following)
+    elif verb == "am":  # "I am overweight and have asthma"
+        rest = [word.low for word in words[position:]]
+        joint = rest.index("and") if "and" in rest else 0
+        if joint and rest[joint + 1 : joint + 2] in (["have"], ["am"]) and "to" not in rest[:joint]:
+            _agree(words, position + joint + 1)
 
 
 def quotes_someone(words: list[Word]) -> bool:
@@ -74,11 +86,13 @@ def without_fillers(words: list[Word]) -> list[Word]:
     for position, word in enumerate(words):
         before, after = low_at(kept, len(kept) - 1), low_at(words, position + 1)
         is_filler = word.low in lex.FILLERS and before != "not" and not word.text.istitle()
-        if word.low == "just" and not (lex.is_past(after) or after in lex.VERBS):
+        if word.low == "just" and not (lex.is_verb(after) or after == "been" or after.endswith("ing")):
             is_filler = False  # it means "only"
         is_emphasis = word.low == "do" and before == "i" and (after in lex.PLAIN_VERBS or after == "have")
         is_having = word.low == "got" and before in ("have", "has") and after in ("a", "an", "to", "some", "two")
-        if not (is_filler or is_emphasis or is_having):
+        is_idle = (word.low, after) in _IDLE or (word.low in ",.!" and after in ('"', "”"))
+        is_idle = is_idle or (word.low == "myself" and not after and lex.BE.intersection(other.low for other in kept))
+        if not (is_filler or is_emphasis or is_having or is_idle):
             kept.append(word)
         elif before in ("a", "an") and after:
             kept[-1] = kept[-1].reworded("an" if after[0] in "aeiou" else "a")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from threadkeep.extract.english import lexicon
+from threadkeep.extract.english import lexicon as lex
 
-_TOKEN = re.compile(r"https?://\S*[\w/]|[@#$]?\w++(?:(?:[-'’./@&+]|(?<=\d)[:,](?=\d))\w++)*+[%+#]*+|\.{2,}|--|\S")
+_TOKEN = re.compile(r"https?://\S*[\w/]|[@#$]?\w++(?:(?:[-'’./@&+]|(?<=\d)[:,](?=\d))\w++)*+[%+#°]*+|\.{2,}|--|\S")
 _SHORT_FORMS = {
     short: full.split()
     for short, full in {
@@ -14,11 +14,15 @@ _SHORT_FORMS = {
         "cant": "can not", "cannot": "can not", "dont": "do not", "doesnt": "does not", "didnt": "did not",
         "isnt": "is not", "havent": "have not", "ain't": "am not", "thats": "that is", "whats": "what is",
         "let's": "let us", "gonna": "going to", "wanna": "want to", "gotta": "have to", "pls": "please",
+        "wasnt": "was not", "arent": "are not", "wouldnt": "would not", "couldnt": "could not", "aint": "is not",
+        "theyre": "they are", "youre": "you are", "hes": "he is", "shes": "she is", "theres": "there is",
+        "dunno": "do not know", "idk": "I do not know", "tryna": "trying to", "imma": "I will", "bc": "because",
     }.items()
 }  # fmt: skip
+_APOSTROPHES = {"ill": "I'll", "id": "I'd", "its": "it's"}
 _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "is"}
-_TAKES_IS = lexicon.SUBJECTS | lexicon.QUESTION_WORDS | {"that", "there", "here", "everything"}
-_FOLLOWS_IS = lexicon.PREPOSITIONS | {"a", "an", "the", "not", "due", "coming", "going", "getting", "been", "got"}
+_TAKES_IS = lex.SUBJECTS | lex.QUESTION_WORDS | {"that", "there", "here", "everything"}
+_FOLLOWS_IS = lex.PREPOSITIONS | {"a", "an", "the", "not", "due", "coming", "going", "getting", "been", "got"}
 
 
 class Word(NamedTuple):
@@ -38,12 +42,23 @@ def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     for position, token in enumerate(found, 1):
         low = token[0].lower().replace("’", "'")
         word = Word(token[0], low, token.start(), token.end(), not words or words[-1].end < token.start())
-        if "'" in low or low in _SHORT_FORMS:
-            first, *rest = _spelt_out(word, found[position][0].lower() if position < len(found) else "")
+        following = found[position][0].lower() if position < len(found) else ""
+        if _lacks_apostrophe(low, following, words[-1].low if words else ""):
+            word = word._replace(text=_APOSTROPHES[low], low=_APOSTROPHES[low].lower())
+        if "'" in word.low or low in _SHORT_FORMS:
+            first, *rest = _spelt_out(word, following)
             words += [word.reworded(first), *(Word(part, part, word.start, word.end) for part in rest)]
         else:
-            words.append(word)
+            words.append(word.reworded(f"{word.text}g") if low.endswith("in") and lex.is_gerund(f"{low}g") else word)
     return words
+
+
+def _lacks_apostrophe(low: str, following: str, before: str) -> bool:
+    if low not in _APOSTROPHES or before in lex.BE or before in lex.DETERMINERS or before in lex.PREPOSITIONS:
+        return False
+    if low == "its":
+        return following in _FOLLOWS_IS or following in lex.EMPTY_WORDS or lex.is_adverb(following) or following == "so"
+    return following in lex.VERBS or following in ("be", "probably", "definitely", "just", "rather", "never")
 
 
 def _spelt_out(word: Word, following: str) -> list[str]:
@@ -54,7 +69,7 @@ def _spelt_out(word: Word, following: str) -> list[str]:
     stem, _, ending = word.low.rpartition("'")
     if not stem or ending not in _ENDINGS or (ending == "s" and stem not in _TAKES_IS and following not in _FOLLOWS_IS):
         return [word.text]
-    if following in ("been", "got", "had") or (ending == "d" and lexicon.is_past(following)):
+    if following in ("been", "got", "had") or (ending == "d" and lex.is_past(following)):
         return [word.text[: len(stem)], {"s": "has", "d": "had"}.get(ending, _ENDINGS[ending])]
     return [word.text[: len(stem)], _ENDINGS[ending]]
 

@@ -1,0 +1,54 @@
+"""Notices a clause that came out of the splitter broken, or that was typed so. Such a clause makes no claim."""
+
+from itertools import pairwise
+
+from threadkeep.extract.english import lexicon as lex
+from threadkeep.extract.english.clauses import Clause, is_whole, skip_adverbs
+from threadkeep.extract.english.tokens import low_at
+
+_LINKS = lex.CONJUNCTIONS | lex.SUBORDINATORS | lex.QUESTION_WORDS | lex.REPORTING | lex.SUBJECTS | lex.CONDITIONS
+_LINKS |= {"that", "or", "than", "like", "till"}
+_LEANING = lex.SUBORDINATORS | lex.QUESTION_WORDS | {"like", "that"}
+_FINITE = lex.BE | {"has", "does", "will", "would", "sounds", "seems", "went", "got", "had"}
+_NEVER_LAST = frozenset(["a", "an", "the", "my", "our", "or", "of", "because", "if", "when", "i", "like", "very", "as"])
+_LONGEST = 45  # words
+
+
+def is_garbled(clause: Clause) -> bool:
+    lows = [word.low for word in clause.words]
+    if len(lows) > _LONGEST or lows[-1] in _NEVER_LAST or lows.count('"') % 2 or lows.count("(") != lows.count(")"):
+        return True
+    if clause.verb is None:
+        return lows[0] in ("especially", "as", "for", "or", "not")
+    return _is_subordinate(clause) or _has_stray_verb(clause) or _has_wrong_form(clause) or not is_whole(clause.words)
+
+
+def _is_subordinate(clause: Clause) -> bool:
+    """As in "Especially when I travel", which has no main clause."""
+    words = clause.words
+    opening = [word.low for word in words[: max(clause.subject, 1)]]
+    return opening[-1] in _LEANING and (clause.head != "that" or low_at(words, 1) in lex.DETERMINERS)
+
+
+def _has_stray_verb(clause: Clause) -> bool:
+    """A second finite verb with nothing to hang it on, as in "I lied the headache went away"."""
+    lows = [word.low for word in clause.words[clause.verb :]]
+    is_linked = False
+    for before, low in pairwise(lows):
+        is_linked = is_linked or before in _LINKS or not before[0].isalnum()
+        if low in _FINITE and before not in lex.AUXILIARIES | lex.DETERMINERS | {"to"} and not lex.is_adverb(before):
+            if not is_linked:
+                return True
+            is_linked = False
+    return False
+
+
+def _has_wrong_form(clause: Clause) -> bool:
+    """As in "I have make", or a subject followed by no verb at all: "I a nurse"."""
+    verb = clause.main_verb
+    after = low_at(clause.words, skip_adverbs(clause.words, (clause.verb or 0) + 1))
+    if verb in ("am", "have") and clause.head == "i":
+        return after in lex.PLAIN_VERBS - {"come", "read", "put", "become", "like", "let", "love"}
+    if lex.is_verb(verb):
+        return False
+    return verb in lex.FUNCTION_WORDS or verb in lex.EMPTY_WORDS or after in lex.AUXILIARIES or verb.endswith("ing")

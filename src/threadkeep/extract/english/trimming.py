@@ -1,0 +1,59 @@
+"""Takes the chatter off both ends of an English clause: "Oh, by the way, I moved, lol"."""
+
+from threadkeep.extract.english import lexicon as lex
+from threadkeep.extract.english.tokens import Word, low_at
+
+QUOTES = {"(": ")", "“": "”", '"': '"', "`": "`", "'": "'", "‘": "’"}
+
+_LEAD_INS = lex.CONJUNCTIONS | lex.INTERJECTIONS | lex.AFFIRMATIONS | lex.DENIALS | lex.FILLERS
+_OPENERS = lex.SUBJECTS | {"my", "our", "the", "that", "this", "there", "please", "just"}
+_TOPIC_MARKS = (("as", "for"), ("speaking", "of"), ("apart", "from"), ("as", "far"))
+_ASIDE_STARTS = frozenset(aside[0] for aside in lex.ASIDES)
+_LONGEST_TOPIC = 7
+
+
+def lead_in_end(words: list[Word], position: int = 0) -> int:
+    while length := position < len(words) and _lead_in_length(words, position):
+        position += length
+    return position
+
+
+def _lead_in_length(words: list[Word], position: int) -> int:
+    word, following = words[position].low, low_at(words, position + 1)
+    if not word[-1].isalnum() and not word[0].isalnum():
+        return int(word == "(" or all(later.low != QUOTES.get(word) for later in words[position + 1 :]))
+    if (word, following) in _TOPIC_MARKS:
+        ahead = [later.low for later in words[position : position + _LONGEST_TOPIC]]
+        return next((n for n, later in enumerate(ahead) if later in (",", "i")), 0)
+    for length in (2, 3, 4) if word in _ASIDE_STARTS else ():
+        after = low_at(words, position + length)
+        if _is_aside(words[position : position + length]) and (after in _OPENERS or not after.isalnum()):
+            return length
+    sets_off = word in lex.CONJUNCTIONS or word in lex.FILLERS or following in _OPENERS or not following.isalnum()
+    return int(word in _LEAD_INS and (sets_off or following in _LEAD_INS or lex.is_adverb(following)))
+
+
+def _is_aside(words: list[Word]) -> bool:
+    return tuple(word.low for word in words) in lex.ASIDES
+
+
+def without_tail(words: list[Word]) -> list[Word]:
+    end = len(words)
+    while end:
+        last = words[end - 1].low
+        if length := next((n for n in (2, 3) if end > n and _is_aside(words[end - n : end])), 0):
+            end -= length
+        elif last in lex.AFTERTHOUGHTS or last in ("and", "but") or not (_is_wordlike(last) or _closes(words, end - 1)):
+            end -= 1
+        else:
+            break
+    return words[:end]
+
+
+def _is_wordlike(text: str) -> bool:
+    return text[0].isalnum() or text[-1].isalnum()
+
+
+def _closes(words: list[Word], position: int) -> bool:
+    mark = words[position].low
+    return any(QUOTES.get(word.low) == mark for word in words[:position])

@@ -1,0 +1,30 @@
+"""The `threadkeep` command. Its modules import the engine only once a command runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from threadkeep.cli import demo, importing, keys, notes, output, privacy, projects, reading, serving
+from threadkeep.errors import ThreadkeepError
+
+app = typer.Typer(
+    help="Long-term memory for AI assistants.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120},
+)
+for module in (demo, importing, reading, serving, privacy, projects):
+    app.add_typer(module.app)
+app.add_typer(notes.notes, name="notes")
+app.add_typer(notes.conflicts, name="conflicts")
+app.add_typer(keys.app, name="keys")
+
+
+def main() -> None:
+    try:
+        app()
+    except ThreadkeepError as error:
+        output.warn(f"Error: {error}")
+        sys.exit(1)

@@ -76,7 +76,7 @@ def resolve(engine: Engine, conflict_id: int, request: ResolveRequest) -> Confli
                 "note": request.note,
             }
             _settle(db, conflict, winners, _losers(disputes.links[conflict_id], disputes.claims, winners), body)
-        elif conflict.winner_id not in ([winner.id for winner in winners] or [None]):
+        elif (conflict.winner_id or 0) not in ([winner.id for winner in winners] or [0]):
             raise Clash(f"Conflict {conflict_id} was already resolved another way. Reopen it first.")
         return _one(engine, db, conflict_id, request).show(db, [conflict_id])[0]
 
@@ -118,7 +118,7 @@ class _Disputes:
 
     def _conflict(self, view: views.View, conflict: StoredConflict) -> Conflict:
         records = self.sides(conflict.id)
-        sides = [Memory(**view.fields(side) | {"time": side.local_time}) for side in records]
+        sides = [Memory.model_validate(view.fields(side) | {"time": side.local_time}) for side in records]
         winners = [side for side in records if side.id == conflict.winner_id]
         # What was written on resolving may speak of a winner that this reader can't see.
         body = conflict.body if winners or conflict.winner_id is None else {}
@@ -143,7 +143,7 @@ def _one(engine: Engine, db: Transaction, conflict_id: int, request: ScopeReques
     if conflict_id not in disputes.stored:
         raise NotFound(f"There is no conflict {conflict_id} in this scope.")
     if engine.caller.pinned_user and disputes.stored[conflict_id].subject != scope.person:
-        raise Forbidden("A key that is pinned to an end user decides only the conflicts about them.")
+        raise Forbidden("A request that is pinned to an end user decides only the conflicts about them.")
     return disputes
 
 

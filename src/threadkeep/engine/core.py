@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from threadkeep.engine.indexes import Indexes
 from threadkeep.errors import Forbidden
@@ -16,6 +16,13 @@ from threadkeep.model.scope import Caller
 from threadkeep.settings import Settings
 from threadkeep.store.database import Database
 from threadkeep.store.transaction import Transaction
+
+
+@cached({}, key=lambda chosen: (chosen.encoder, chosen.multilingual_encoder, chosen.cache), lock=threading.Lock())
+def _models(settings: Settings) -> tuple[Encoders, Judge]:
+    """A program may open one `Threadkeep` for each of its projects, and needs each model in memory only once."""
+    encoders = Encoders(settings)
+    return encoders, Judge(encoders)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +38,9 @@ class Engine:
     caller: Caller = field(default_factory=Caller)
 
     @classmethod
-    def open(cls, settings: Settings, encoders: Encoders | None = None) -> Self:
-        encoders = encoders or Encoders(settings)
-        return cls(settings, Database(settings.db), encoders, Judge(encoders), Indexes(settings.index_megabytes << 20))
+    def open(cls, settings: Settings, create: bool = True) -> Self:
+        encoders, judge = _models(settings)
+        return cls(settings, Database(settings.db, create), encoders, judge, Indexes(settings.index_megabytes << 20))
 
     def acting_as(self, caller: Caller) -> Self:
         return replace(self, caller=caller)
@@ -46,8 +53,8 @@ class Engine:
 
     def refuse_pinned(self, what: str) -> None:
         if self.caller.pinned_user is not None:
-            raise Forbidden(f"A key that is pinned to an end user can't {what}.")
+            raise Forbidden(f"A request that is pinned to an end user can't {what}.")
 
     def require_user(self, user_id: str) -> None:
         if self.caller.pinned_user not in (None, user_id):
-            raise Forbidden("This key is pinned to another end user.")
+            raise Forbidden("This request is pinned to another end user, by its key or X-End-User-ID.")

@@ -55,13 +55,13 @@ def correct(engine: Engine, memory_id: int, request: CorrectRequest) -> AddedNot
     tags = [PII] if PII in found[0].tags else []
     note = NewNote(user_id=found[0].subject, text=request.text, source="correction", tags=tags, deduplicate=False)
     # Stored first, so that a crash between the two loses nothing; read after, so that it opens no conflict.
-    notes.store(engine, [note])
+    [stored] = notes.store(engine, [note])
     reject(engine, RemoveRequest(memory_ids=[memory_id], **named))
-    return notes.add(engine, note.model_copy(update={"deduplicate": True}))
+    return notes.settled(engine, note.user_id, stored)
 
 
 def forget(engine: Engine, request: RemoveRequest) -> Receipt:
-    """Remove the words themselves, with everything made from them: a message, a note, an episode's messages, or a claim's."""
+    """Remove the words of a message, a note, an episode or a claim, with everything that was made from them."""
 
     def remove(db: Transaction) -> Outcome:
         scope = scopes.resolve(db, engine.caller, request)
@@ -72,9 +72,9 @@ def forget(engine: Engine, request: RemoveRequest) -> Receipt:
         for claim in _with_repeats(db, scope, [record for record in named if record.is_claim]):
             parts[claim.source_id or 0].append(claim.span)
         affected = memories.load(db, whole | parts.keys())
-        if not request.dry_run and not (request.reason or "").strip():
-            if sensitive := [each.id for each in affected.values() if PII in each.body.get("tags", ())]:
-                raise ReasonRequired(f"Memory {sensitive[0]} is tagged pii, so forgetting it needs a reason.")
+        sensitive = [each.id for each in affected.values() if PII in each.body.get("tags", ())]
+        if sensitive and not request.dry_run and not (request.reason or "").strip():
+            raise ReasonRequired(f"Memory {sensitive[0]} is tagged pii, so forgetting it needs a reason.")
         outcome = _outcome(scope, named, {})
         outcome.words += [each.text for each in affected.values()]
         outcome.words += [affected[id].text[slice(*span)] for id, spans in parts.items() for span in spans]

@@ -1,23 +1,24 @@
 """Importing whole chats and exports, and deriving everything from them again."""
 
+import math
+import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
 from pathlib import Path
 
-from threadkeep.engine import ingest, notes, worker
+from threadkeep.engine import ingest, notes, scopes, worker
 from threadkeep.engine.core import Engine
 from threadkeep.errors import EncoderUnavailable
 from threadkeep.formats.exports import read, survey
 from threadkeep.model.chats import Chat
-from threadkeep.model.groups import Imported, ImportSummary
+from threadkeep.model.groups import Backlog, FlushRequest, Imported, ImportSummary, Progress
 from threadkeep.model.imports import ImportOptions
 from threadkeep.model.notes import NewNote
 from threadkeep.store import jobs, spaces, timeline
+from threadkeep.store.records import Stage
 
 NOTES_AT_ONCE = 200
-
-Progress = Callable[[str, int, int], None]  # the phase, how much of it is done, and how much there is
 
 
 def import_chat(
@@ -44,18 +45,34 @@ def import_export(
     notes_spaces = set()
     for item in _batches(read(source, options)):
         if isinstance(item, list):
-            for status, record in notes.store(engine, item, include_erased):
+            for status, record, masked in notes.store(engine, item, include_erased):
                 counts.update(added=status == "created", skipped=status != "created", erased=status == "erased")
+                counts.update(masked=masked)
                 notes_spaces |= {record.space_id} if record else set()
         elif item.participants:
             stored = ingest.store_chat(engine, item, include_erased=include_erased)
-            counts.update(stored.model_dump(include={"added", "skipped", "erased", "edited"}))
+            counts.update(stored.model_dump(include={"added", "skipped", "erased", "edited", "masked"}))
         if progress:
             progress("Storing", counts["added"] + counts["skipped"] + counts["edited"], summary.found)
     engine.wake.set()
     if wait:
         _extract(engine, [*_space_ids(engine, summary.group_ids), *notes_spaces], progress)
     return summary.model_copy(update=counts)
+
+
+def flush(engine: Engine, request: FlushRequest) -> Backlog:
+    """Close the open topics in a scope, and wait for its extraction. A failed job is tried again."""
+    deadline = time.monotonic() + (request.seconds or math.inf)
+    with engine.write() as db:
+        in_scope = scopes.or_project(db, engine.caller, request).spaces
+        waiting = sorted((job.space_id for job in jobs.states(db, in_scope)), reverse=True)
+        for space in spaces.load(db, waiting).values():
+            if space.closes > db.now:
+                spaces.change(db, space.id, closes=db.now)
+                jobs.want(db, space.id, db.now)
+        waiting += set(jobs.follow_ups(db, in_scope)) - set(waiting)
+    done = all(time.monotonic() < deadline for _ in worker.finishing(engine, waiting))
+    return Backlog(done=done, unread=sum(_unread(engine, waiting).values()))
 
 
 def rebuild(engine: Engine, progress: Progress | None = None) -> int:
@@ -87,9 +104,19 @@ def _space_ids(engine: Engine, group_ids: Collection[str]) -> list[int]:
 
 
 def _extract(engine: Engine, space_ids: Collection[int], progress: Progress | None) -> None:
+    unread = _unread(engine, space_ids) if progress else {}
+    total = sum(unread.values())
     try:
-        worker.finish(engine, space_ids, progress and (lambda done, total: progress("Extracting", done, total)))
+        for space_id in worker.finishing(engine, space_ids):
+            if progress and space_id in unread:
+                unread |= _unread(engine, [space_id])
+                progress("Extracting", total - sum(unread.values()), total)
     except EncoderUnavailable as error:
         raise EncoderUnavailable(
             f"Everything is stored and can be found by keyword, but is not extracted yet. {error}"
         ) from error
+
+
+def _unread(engine: Engine, space_ids: Collection[int]) -> dict[int, int]:
+    with engine.read() as db:
+        return timeline.backlog(db, space_ids, Stage.READ)

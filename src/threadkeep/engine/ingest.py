@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
-from threadkeep.engine import rosters, sources, tombstones
+from threadkeep.engine import projects, rosters, sources, tombstones
 from threadkeep.engine.core import Engine
 from threadkeep.language.words import language_of
 from threadkeep.model.chats import Chat, Message, Participant
@@ -19,6 +19,7 @@ from threadkeep.store.transaction import Transaction
 
 BATCH = 2000  # messages in one transaction, so that other writers get a turn
 GATHER = 200_000  # microseconds for which live messages collect, so that they are encoded together
+TOO_OLD = "Messages older than the project's max_message_days were skipped."
 
 
 def store_chat(engine: Engine, chat: Chat, *, flush: bool = True, include_erased: bool = False) -> Imported:
@@ -29,9 +30,8 @@ def store_chat(engine: Engine, chat: Chat, *, flush: bool = True, include_erased
     listed |= {participant.id: participant for participant in chat.participants}
     result = Imported(group_id=chat.group_id, warnings=list(chat.warnings))
     for start in range(0, len(chat.messages) or 1, BATCH):
-        batch = chat.messages[start : start + BATCH]
-        terms = {message.text: describe(message.text) for message in batch}
         with engine.write() as db:
+            batch = _admitted(db, chat.messages[start : start + BATCH], result)
             graves = tombstones.Graves(db, chat, batch, listed, ignore=include_erased)
             if graves.covers_everything:
                 result.erased += len(batch)
@@ -39,7 +39,7 @@ def store_chat(engine: Engine, chat: Chat, *, flush: bool = True, include_erased
             # A pinned key is checked against the whole chat, so that a refusal stores nothing.
             checked = chat if engine.caller.pinned_user else replace(chat, messages=batch)
             space, members = rosters.enrol(db, checked, graves.living, engine.caller.pinned_user)
-            records = [_record(db, space, members[each.sender], each, terms[each.text]) for each in graves.messages]
+            records = [_record(db, space, members[each.sender], each) for each in graves.messages]
             result.erased += len(batch) - len(records)
             added = _add_new(db, space, records, graves, chat.real_ids, result)
             if added or flush:
@@ -49,7 +49,21 @@ def store_chat(engine: Engine, chat: Chat, *, flush: bool = True, include_erased
     return result
 
 
-def _record(db: Transaction, space: Space, sender: Member, message: Message, terms: bytes) -> Record:
+def _admitted(db: Transaction, messages: Sequence[Message], result: Imported) -> list[Message]:
+    """The messages that are young enough for the project to keep, with their secrets masked."""
+    oldest = projects.oldest_kept(db)
+    admitted = []
+    for message in messages:
+        if oldest is None or to_micros(message.time) >= oldest:
+            text, masked = projects.masked(db, message.text)
+            admitted.append(replace(message, text=text) if masked else message)
+            result.masked += masked
+    if len(admitted) < len(messages) and TOO_OLD not in result.warnings:
+        result.warnings.append(TOO_OLD)
+    return admitted
+
+
+def _record(db: Transaction, space: Space, sender: Member, message: Message) -> Record:
     group_id, zone = space.body["group_id"], space.body["timezone"]
     offset = (message.time.astimezone(ZoneInfo(zone)) if zone else message.time).utcoffset()
     body = {"text": message.text, "id": message.id} | ({"replies_to": message.replies_to} if message.replies_to else {})
@@ -66,7 +80,6 @@ def _record(db: Transaction, space: Space, sender: Member, message: Message, ter
         digest=db.digest(group_id, message.id, message.sender, to_micros(message.time), message.text),
         queue=space.id,
         stage=Stage.READ,
-        terms=terms,
     )
 
 
@@ -97,7 +110,7 @@ def _add_new(
             sources.rewrite(db, earlier, record.text, digest=record.digest)
             result.edited += 1
         else:
-            record.id = db.next_id()
+            record.id, record.terms = db.next_id(), describe(record.text)
             new.append(record)
     # A message reads differently once another comes before it.
     sources.send_back(db, timeline.following(db, space.id, [record.position for record in new]), Stage.READ)

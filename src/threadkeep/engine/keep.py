@@ -34,7 +34,7 @@ from threadkeep.model.conflicts import (
     ResolveRequest,
 )
 from threadkeep.model.fields import Paged, checked
-from threadkeep.model.groups import GroupPage, GroupsRequest, Imported, ImportSummary
+from threadkeep.model.groups import Backlog, FlushRequest, GroupPage, GroupsRequest, Imported, ImportSummary, Progress
 from threadkeep.model.imports import ImportOptions
 from threadkeep.model.keys import Key, NewKey
 from threadkeep.model.memories import MemoriesRequest, Memory, MemoryPage
@@ -61,11 +61,15 @@ class Threadkeep:
         tenant: str = DEFAULT,
         project: str = DEFAULT,
         background: bool = True,
+        create: bool = True,
         **settings: Any,
     ) -> None:
-        """`background` runs a worker thread, which extracts live messages and purges what has expired."""
+        """`background` runs a worker thread, which extracts live messages and purges what has expired.
+
+        Without `create`, a SQLite file that does not exist is an error.
+        """
         chosen = checked(Settings, **settings, **({"db": fspath(db)} if db else {}))
-        self.engine = Engine.open(chosen).acting_as(Caller(tenant, project))
+        self.engine = Engine.open(chosen, create=create).acting_as(Caller(tenant, project))
         resources = ExitStack()
         resources.callback(self.engine.database.close)
         if background:
@@ -83,7 +87,7 @@ class Threadkeep:
         path: str | PathLike[str],
         *,
         include_erased: bool = False,
-        progress: imports.Progress | None = None,
+        progress: Progress | None = None,
         **options: Any,
     ) -> ImportSummary:
         """Import a file, folder or zip (`ImportOptions`), and return once it is extracted."""
@@ -102,6 +106,10 @@ class Threadkeep:
         """Import a GroupChatFormat document. Without `flush`, its last topic stays open for more messages."""
         chat = groupchat.parse(document, scene)
         return imports.import_chat(self.engine, chat, wait=wait, flush=flush, include_erased=include_erased)
+
+    def flush(self, **options: Any) -> Backlog:
+        """Close open topics, and wait for their extraction (`FlushRequest`)."""
+        return imports.flush(self.engine, checked(FlushRequest, **options))
 
     def recall(self, query: str, **options: Any) -> Recall:
         """The memories that a question needs, and a block of them for a prompt (`RecallRequest`)."""
@@ -203,7 +211,7 @@ class Threadkeep:
         """Refuse a key from the next request on."""
         access.revoke_key(self.engine, key_or_id)
 
-    def rebuild(self, progress: imports.Progress | None = None) -> int:
+    def rebuild(self, progress: Progress | None = None) -> int:
         """Derive the project's memories again, keeping every correction."""
         return imports.rebuild(self.engine, progress)
 

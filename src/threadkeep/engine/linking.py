@@ -19,7 +19,7 @@ from threadkeep.store.spaces import Space
 from threadkeep.store.transaction import Transaction
 
 BATCH = 200
-HORIZON = 180 * 86_400 * jobs.SECOND  # how long after it was said a foresight can still be updated
+HORIZON = 180 * jobs.DAY  # how long after it was said a foresight can still be updated
 PLANS = 8  # the most that one update is weighed against
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from threadkeep.engine import scopes, views
 from threadkeep.engine.core import Engine
 from threadkeep.errors import NotFound
+from threadkeep.model.claims import Change
 from threadkeep.model.conflicts import ChangePage, ChangesRequest, Revised
 from threadkeep.model.groups import Group, GroupPage, GroupsRequest
 from threadkeep.model.memories import MemoriesRequest, Memory, MemoryPage
@@ -12,7 +13,7 @@ from threadkeep.model.rows import from_micros, to_micros
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.store import jobs, links, listing, people, spaces, timeline
 from threadkeep.store import memories as stored
-from threadkeep.store.records import Stage
+from threadkeep.store.records import Record, Stage
 from threadkeep.store.transaction import Transaction
 
 
@@ -40,10 +41,7 @@ def memory(engine: Engine, memory_id: int, request: ScopeRequest) -> Memory:
 
 def groups(engine: Engine, request: GroupsRequest) -> GroupPage:
     with engine.read() as db:
-        if request.user_id or request.named_groups or request.all_groups or engine.caller.pinned_user:
-            headers = list(scopes.resolve(db, engine.caller, request).spaces.values())
-        else:
-            headers = spaces.everything(db)
+        headers = scopes.or_project(db, engine.caller, request).spaces.values()
         ids = sorted(space.id for space in headers if space.scene)
         found = describe_groups(db, ids[request.offset :][: request.limit])
         if request.group_id and len(found) == len(ids) == 1:
@@ -79,12 +77,13 @@ def changes(engine: Engine, request: ChangesRequest) -> ChangePage:
         subject = scopes.person_for(db, request.subject) if request.subject else None
         found = [link for link in links.within(db, scope.spaces) if since <= link.time <= until]
         claims = views.visible(db, scope, {id for link in found for id in link[:2]})
-        pairs = {}
+        pairs: dict[object, tuple[Change | None, Record, Record]] = {}
         for link in sorted(found, key=lambda link: (link.time, link.other_id), reverse=True):
             before, after = claims.get(link.claim_id), claims.get(link.other_id)
-            if before and after and before.position < after.position:
-                if subject in (None, before.subject or before.speaker, after.subject or after.speaker):
-                    pairs.setdefault((before.gist, after.gist), (link.change, before, after))
+            if not before or not after or after.position < before.position:
+                continue
+            if subject in (None, before.subject or before.speaker, after.subject or after.speaker):
+                pairs.setdefault((before.gist, after.gist), (link.change, before, after))
         page = list(pairs.values())[request.offset :][: request.limit]
         view = views.View(db, scope, [claim for _, *both in page for claim in both])
     revised = [

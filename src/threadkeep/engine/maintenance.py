@@ -1,6 +1,6 @@
 """Housekeeping that spans projects."""
 
-from threadkeep.engine import sources
+from threadkeep.engine import projects, sources
 from threadkeep.engine.core import Engine
 from threadkeep.model.privacy import Receipt
 from threadkeep.model.rows import from_micros
@@ -9,29 +9,39 @@ from threadkeep.store import history, jobs, listing, spaces, tenancy
 
 
 def resume(engine: Engine) -> None:
-    """Pick up what a change of encoder has left to do."""
+    """Pick up what a change of encoder has left to do, or an erasure that was cut off before it emptied the log."""
     configured = (0, engine.encoders.english_id, engine.encoders.multilingual_id)
     with engine.database.connect() as connection:
-        projects = tenancy.projects_with_other_encoders(connection, configured)
-    for project in projects:
+        found = tenancy.projects_with_other_encoders(connection, configured)
+    for project in found:
         with engine.acting_as(Caller(*project)).write() as db:
             for space in spaces.everything(db):
                 if space.encoder not in configured:
                     jobs.want(db, space.id, db.now)
+    engine.database.scrub()
 
 
 def purge_expired(engine: Engine) -> None:
-    """Forget the notes whose time is up. They left all results at that moment; this removes their bytes."""
+    """Forget the notes and messages whose time is up, down to the bytes."""
     with engine.database.connect() as connection:
-        projects = tenancy.projects_with_expired_notes(connection)
-    for project in projects:
-        with engine.acting_as(Caller(*project)).write() as db:
-            while notes := listing.expired(db):
-                removed, ids = sources.remove(db, notes), [note.id for note in notes]
-                receipt = Receipt(id=None, action="expire", memory_ids=ids, removed=removed, time=from_micros(db.now))
-                history.record(db, receipt, person=0)
-    if projects:
-        engine.database.scrub()
+        found = tenancy.projects_to_purge(connection)
+    for project in found:
+        while _purge_some(engine.acting_as(Caller(*project))):
+            engine.database.scrub()
+
+
+def _purge_some(engine: Engine) -> bool:
+    with engine.write() as db:
+        expired = listing.expired(db)
+        if oldest := projects.oldest_kept(db):
+            expired += listing.messages_before(db, [space.id for space in spaces.everything(db)], oldest)
+        if not expired:
+            db.abandon()
+            return False
+        removed, ids = sources.remove(db, expired), [record.id for record in expired]
+        receipt = Receipt(id=None, action="expire", memory_ids=ids, removed=removed, time=from_micros(db.now))
+        history.record(db, receipt, person=0)
+    return True
 
 
 def compact(engine: Engine) -> None:

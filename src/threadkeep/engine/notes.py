@@ -1,14 +1,14 @@
 """Adding and editing an end user's notes."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
-from threadkeep.engine import listing, rosters, scopes, sources, tombstones, views, worker
+from threadkeep.engine import listing, projects, rosters, scopes, sources, tombstones, views, worker
 from threadkeep.engine.core import Engine
 from threadkeep.engine.ingest import weigh
 from threadkeep.engine.reading import stated_category
 from threadkeep.errors import NotFound
-from threadkeep.model.notes import PII, AddedNote, ChangedNote, NewNote, NoteChange, Revision
+from threadkeep.model.notes import PII, AddedNote, ChangedNote, NewNote, NoteChange, NoteStatus, Revision
 from threadkeep.model.rows import CATEGORIES, NOTE, from_micros, to_micros
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.recall.terms import describe
@@ -16,27 +16,37 @@ from threadkeep.store import history, jobs, links, memories, people, spaces
 from threadkeep.store.records import Record, Stage
 from threadkeep.store.transaction import Transaction
 
-Outcome = Literal["created", "duplicate", "already_ingested", "erased"]
-
 _BODY = {"text", "tags", "metadata", "source", "event_type", "session_id"}
+
+
+class Stored(NamedTuple):
+    status: NoteStatus
+    record: Record | None  # the new note, or the one that it repeats
+    masked: int
 
 
 def add(engine: Engine, note: NewNote) -> AddedNote:
     """On return the note is durable, searchable, and checked against the person's other claims."""
-    [(status, record)] = store(engine, [note])
-    if record is None:
-        return AddedNote(status=status, memory=None)
-    warnings = worker.finish_if_possible(engine, [record.space_id])
-    memory = listing.memory(engine, record.id, ScopeRequest(user_id=note.user_id))
-    return AddedNote(status=status, memory=memory, warnings=warnings)
+    return settled(engine, note.user_id, *store(engine, [note]))
 
 
-def store(
-    engine: Engine, notes: Iterable[NewNote], include_erased: bool = False
-) -> list[tuple[Outcome, Record | None]]:
+def store(engine: Engine, notes: Iterable[NewNote], include_erased: bool = False) -> list[Stored]:
     """Store notes in one transaction, and leave their extraction to a job."""
+    stored = []
     with engine.write() as db:
-        return [_store(engine, db, note, include_erased) for note in notes]
+        for note in notes:
+            text, masked = projects.masked(db, note.text)
+            stored.append(Stored(*_store(engine, db, note.model_copy(update={"text": text}), include_erased), masked))
+    return stored
+
+
+def settled(engine: Engine, user_id: str, stored: Stored) -> AddedNote:
+    """Wait for a stored note's claims and conflicts."""
+    if stored.record is None:
+        return AddedNote(status=stored.status, memory=None)
+    warnings = worker.finish_if_possible(engine, [stored.record.space_id])
+    memory = listing.memory(engine, stored.record.id, ScopeRequest(user_id=user_id))
+    return AddedNote(status=stored.status, memory=memory, masked=stored.masked, warnings=warnings)
 
 
 def update(engine: Engine, user_id: str, changes: Mapping[int, NoteChange]) -> dict[int, ChangedNote]:
@@ -68,7 +78,7 @@ def revisions(engine: Engine, memory_id: int, request: ScopeRequest) -> list[Rev
         return [created, *history.revisions_of(db, found)[memory_id]]
 
 
-def _store(engine: Engine, db: Transaction, note: NewNote, include_erased: bool) -> tuple[Outcome, Record | None]:
+def _store(engine: Engine, db: Transaction, note: NewNote, include_erased: bool) -> tuple[NoteStatus, Record | None]:
     engine.require_user(note.user_id)
     said = note.occurred_at or from_micros(db.now)
     ref = tombstones.note_ref(db, note.user_id, note.client_ref) if note.client_ref else None
@@ -134,6 +144,8 @@ def _expiry(engine: Engine, note: Record) -> int | None:
 def _update(engine: Engine, db: Transaction, note: Record, change: NoteChange) -> list[str]:
     stored = note.body | {"importance": note.importance}
     given = change.model_dump(exclude_none=True)
+    if change.text:
+        given["text"] = projects.masked(db, change.text)[0]
     diff = {name: {"old": stored[name], "new": value} for name, value in given.items() if value != stored[name]}
     if not diff:
         return []
@@ -141,7 +153,7 @@ def _update(engine: Engine, db: Transaction, note: Record, change: NoteChange) -
     note.body = note.body | labelled
     columns = {"importance": given.get("importance", note.importance), "expires": _expiry(engine, note)}
     memories.change(db, [(claim, columns) for claim in memories.claims_of(db, [note.id])[note.id]])
-    sources.rewrite(db, note, change.text or note.text, **columns)
+    sources.rewrite(db, note, given.get("text", note.text), **columns)
     if "text" in diff:
         spaces.change(db, note.space_id, **weigh(spaces.load(db, [note.space_id])[note.space_id], [note.text]))
     history.add_revision(db, note.id, "updated", diff)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from threadkeep.engine import rosters, sources
@@ -41,7 +41,7 @@ class Batch:
         window = [record for record, size in zip(window, sizes, strict=False) if size < BATCH_CHARACTERS]
         turns = to_turns(db, self._room, [*before, *window])
         if space.scene:
-            turns[1:] = [replace(turn, previous=previous) for previous, turn in zip(turns, turns[1:], strict=False)]
+            turns[1:] = [replace(turn, previous=previous) for previous, turn in pairwise(turns)]
         unread = zip(window, turns[len(before) :], strict=True)
         self._turns = [(record, turn) for record, turn in unread if record.stage == Stage.READ]
         self._readings: Sequence[extraction.Reading] = []

@@ -46,7 +46,8 @@ def _lost_elsewhere(view: views.View, record: Record) -> bool:
 
 
 def _hit(view: views.View, record: Record, ranked: Ranked) -> Hit:
-    fields = view.fields(record) | {"text": view.recalled_text(record)}
+    fields = view.fields(record)
+    fields["text"] = view.recalled_text(record)
     if record.kind == EPISODE:
         cited = dict(zip(fields["source_ids"], fields["message_ids"], strict=True))
         order = [source for source in dict.fromkeys([*ranked.sources, *cited]) if source in cited]

@@ -97,7 +97,7 @@ def _check_pinned(
     wanted: Mapping[int, Participant],
 ) -> None:
     if space and me not in known:
-        raise Forbidden("A key that is pinned to an end user can't join an existing group.")
+        raise Forbidden("A request that is pinned to an end user can't join an existing group.")
     senders = {numbers[message.sender] for message in chat.messages}
     if space and space.shared:
         allowed = senders <= {me} and wanted.keys() == known.keys()
@@ -105,5 +105,5 @@ def _check_pinned(
         allowed = all(each.assistant for person, each in wanted.items() if person != me)
     if not allowed or wanted[me].assistant:
         raise Forbidden(
-            "A key that is pinned to an end user writes only as them or their assistant, and adds no members."
+            "A request that is pinned to an end user writes only as them or their assistant, and adds no members."
         )

@@ -27,7 +27,7 @@ class Scope:
 def resolve(db: Transaction, caller: Caller, request: ScopeRequest) -> Scope:
     user_id = request.user_id or caller.pinned_user
     if caller.pinned_user not in (None, user_id):
-        raise Forbidden("This key is pinned to another end user.")
+        raise Forbidden("This request is pinned to another end user, by its key or X-End-User-ID.")
     if not request.named_groups and not request.all_groups:
         if user_id is None:
             raise InvalidInput("Name whose memory to use: a user_id, a group_id or group_ids, or all_groups.")
@@ -38,6 +38,13 @@ def resolve(db: Transaction, caller: Caller, request: ScopeRequest) -> Scope:
     person = person_for(db, user_id)
     joined = {space.id for space in spaces.of_member(db, person)}
     return Scope({space.id: space for space in groups if space.id in joined}, person)
+
+
+def or_project(db: Transaction, caller: Caller, request: ScopeRequest) -> Scope:
+    """For operations that show no memory: a request that names nobody means the whole project."""
+    if request.user_id or request.named_groups or request.all_groups or caller.pinned_user:
+        return resolve(db, caller, request)
+    return of_spaces(spaces.everything(db))
 
 
 def of_person(db: Transaction, person: int) -> Scope:

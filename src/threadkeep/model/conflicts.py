@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from threadkeep.model.claims import Change
-from threadkeep.model.fields import Id, Moment, Number, Paged
+from threadkeep.model.fields import Id, LastMoment, Moment, Number, Paged
 from threadkeep.model.memories import Memory
 from threadkeep.model.scope import ScopeRequest
 
@@ -50,7 +50,7 @@ class Revised(BaseModel):
 class ChangesRequest(ScopeRequest, Paged):
     subject: Id | None = None
     since: Moment | None = None
-    until: Moment | None = None
+    until: LastMoment | None = None
 
 
 class ChangePage(BaseModel):

@@ -1,9 +1,9 @@
 """Value types that several requests share."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
 
 from threadkeep.errors import InvalidInput, Problem
@@ -21,6 +21,11 @@ def _with_offset(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def _through_the_day(given: object) -> object:
+    is_day = type(given) is date or (isinstance(given, str) and len(given) == len("2025-01-31") and given[4] == "-")
+    return f"{given}T23:59:59.999999" if is_day else given
+
+
 def _as_json(metadata: dict[str, Any]) -> dict[str, Any]:
     encoded = to_json(metadata)
     if len(encoded) > MAX_METADATA_BYTES:
@@ -31,6 +36,7 @@ def _as_json(metadata: dict[str, Any]) -> dict[str, Any]:
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH)]
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 Moment = Annotated[datetime, AfterValidator(_with_offset)]  # UTC unless it says otherwise
+LastMoment = Annotated[Moment, BeforeValidator(_through_the_day)]  # a bare date means all of that day
 Metadata = Annotated[dict[str, Any], AfterValidator(_as_json)]
 Share = Annotated[float, Field(ge=0, le=1)]
 

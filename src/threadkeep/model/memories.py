@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from threadkeep.model.claims import Category
-from threadkeep.model.fields import Id, Moment, Number, Paged
+from threadkeep.model.fields import Id, LastMoment, Moment, Number, Paged
 from threadkeep.model.scope import ScopeRequest
 
 Kind = Literal["message", "note", "episode", "fact", "foresight"]
@@ -54,10 +54,10 @@ class MemoriesRequest(ScopeRequest, Paged):
     subject: Id | None = Field(default=None, description="Only what is about this end user, or what they voiced")
     category: Category | None = None
     promise: bool | None = Field(default=None, description="Only promises, or none of them")
-    status: list[Status] = []
+    status: list[Status] = Field(default=[], description="Only memories that stand so")
     pending: bool = Field(default=False, description="Only messages that are not yet in an episode")
     since: Moment | None = Field(default=None, description="Only what was said at or after this time")
-    until: Moment | None = Field(default=None, description="Only what was said at or before this time")
+    until: LastMoment | None = Field(default=None, description="Only what was said at or before this time")
     first_day: date | None = Field(default=None, description="Only claims that are about this day or a later one")
     last_day: date | None = Field(default=None, description="Only claims that are about this day or an earlier one")
     now: Moment | None = Field(default=None, description="The time at which a foresight's status is judged")

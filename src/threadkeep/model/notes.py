@@ -21,6 +21,7 @@ def _not_blank(text: str) -> str:
 NoteText = Annotated[str, Field(min_length=1, max_length=MAX_NOTE_LENGTH), AfterValidator(_not_blank)]
 Tags = Annotated[list[Id], Field(max_length=100), AfterValidator(lambda tags: list(dict.fromkeys(tags)))]
 Label = Annotated[str, Field(max_length=64)]
+NoteStatus = Literal["created", "duplicate", "already_ingested", "erased"]
 
 
 class NewNote(Request):
@@ -28,7 +29,7 @@ class NewNote(Request):
     text: NoteText
     tags: Tags = Field(default=[], description="`persona`, `event` or `decision` sets the category; `pii` is stricter")
     importance: Share = 0.5
-    metadata: Metadata = {}
+    metadata: Metadata = Field(default={}, description="Returned as given, and a filter for recall")
     source: Label | None = None
     event_type: Label | None = None
     session_id: Id | None = None
@@ -50,8 +51,9 @@ class NoteChange(Request):
 
 
 class AddedNote(BaseModel):
-    status: Literal["created", "duplicate", "already_ingested", "erased"]
+    status: NoteStatus
     memory: Memory | None = Field(description="The new note, or the one that it repeats; null if that was erased")
+    masked: int = Field(default=0, description="Secrets that were masked in it")
     warnings: list[str] = []
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from threadkeep.model.conflicts import Conflict
-from threadkeep.model.fields import Number, Request
+from threadkeep.model.fields import Id, Number, Request
 from threadkeep.model.groups import Group
 from threadkeep.model.memories import Memory
 from threadkeep.model.notes import NoteText, Revision
@@ -22,6 +22,15 @@ class Removal(Request):
 
 class RemoveRequest(ScopeRequest, Removal):
     memory_ids: list[Number] = Field(min_length=1)
+
+
+class EraseRequest(Removal):
+    user_id: Id
+
+
+class MergeRequest(Request):
+    user_id: Id
+    into: Id = Field(description="The id that is kept")
 
 
 class CorrectRequest(ScopeRequest):

@@ -12,3 +12,7 @@ class ProjectSettings(Request):
         default="manual",
         description="`newest_wins` resolves new conflicts at once, but never over an opt-out or allergy",
     )
+    mask_secrets: bool = Field(default=True, description="Mask API keys, tokens and private keys before storing them")
+    max_message_days: int | None = Field(
+        default=None, ge=1, le=100_000, description="Forget each message this long after it was said"
+    )

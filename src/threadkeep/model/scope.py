@@ -7,6 +7,7 @@ from pydantic import Field
 from threadkeep.model.fields import Id, Request
 
 DEFAULT = "default"
+MAX_NAMED_GROUPS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,7 @@ class Caller:
 class ScopeRequest(Request):
     user_id: Id | None = Field(default=None, description="Read this end user's notes and groups")
     group_id: Id | None = Field(default=None, description="Read this group; with `user_id`, only if they are a member")
-    group_ids: list[Id] = Field(default=[], max_length=10_000, description="The same, for several groups")
+    group_ids: list[Id] = Field(default=[], max_length=MAX_NAMED_GROUPS, description="The same, for several groups")
     all_groups: bool = Field(default=False, description="Read every shared group of the project")
 
     @property

@@ -1,0 +1,1 @@
+"""The HTTP server: the native routes, both dialects and the console."""

@@ -25,7 +25,7 @@ class Correction(NamedTuple):
         return self.span_start, self.span_end
 
 
-_OF_SOURCES = select(corrections.c[Correction._fields]).where(ours(corrections), among(corrections.c.source_id, "ids"))
+_OF_SOURCES = select(*corrections.c[Correction._fields]).where(ours(corrections), among(corrections.c.source_id, "ids"))
 _CLEAR = delete(corrections).where(ours(corrections), among(corrections.c.source_id, "ids"))
 _UNDO = delete(corrections).where(ours(corrections), corrections.c.conflict_id == bindparam("conflict"))
 _UNDO_SOURCES = _UNDO.returning(corrections.c.source_id)
@@ -69,4 +69,4 @@ def bury(db: Transaction, digests: Collection[int]) -> None:
 
 def buried(db: Transaction, digests: Collection[int]) -> dict[int, int]:
     """When each of these was forgotten or erased, if it was."""
-    return dict(db.run(_BURIED, digests=digests).tuples().all())
+    return dict(db.run(_BURIED, digests=digests).all())

@@ -12,7 +12,7 @@ from threadkeep.store import migrations, sqlite
 from threadkeep.store.schema import projects
 from threadkeep.store.transaction import Transaction
 
-_PROJECT = select(projects.c["id", "secret", "version", "last_id", "settings"]).where(
+_PROJECT = select(*projects.c["id", "secret", "version", "last_id", "settings"]).where(
     projects.c.tenant == bindparam("tenant"), projects.c.name == bindparam("name")
 )
 # Writers take turns within a project, so its versions are committed in order and a cache can't miss one.
@@ -20,9 +20,9 @@ _LOCK_PROJECT = _PROJECT.with_for_update()
 
 
 class Database:
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, create: bool = True) -> None:
         self.location = location
-        self._engine = sqlite.open_file(location)
+        self._engine = sqlite.open_file(location, create)
         self._write_lock = threading.Lock()  # SQLite's own wait polls, which is slow and unfair between threads
         with self.connect() as connection:
             current = migrations.is_current(connection)

@@ -11,6 +11,7 @@ from threadkeep.store.sql import among, ours, row
 from threadkeep.store.transaction import Transaction, clock
 
 SECOND = 1_000_000
+DAY = 86_400 * SECOND
 NEVER = 2**62
 LEASE = 20 * SECOND  # several times a step, and short enough that work resumes soon after a crash
 
@@ -47,7 +48,7 @@ _WANT = (
     .where(_OF_SPACE)
     .values(wanted=_earlier(jobs.c.wanted, _WHEN), due=case((_IDLE, _earlier(jobs.c.due, _WHEN)), else_=jobs.c.due))
 )
-_STATES = select(jobs.c[State._fields]).where(ours(jobs), among(jobs.c.space_id, "spaces"))
+_STATES = select(*jobs.c[State._fields]).where(ours(jobs), among(jobs.c.space_id, "spaces"))
 _inside, _own = members.alias(), members.alias()
 _FOLLOW_UPS = (
     select(jobs.c.space_id)
@@ -55,7 +56,7 @@ _FOLLOW_UPS = (
     .join(_own, and_(ours(_own), _own.c.person_id == _inside.c.person_id))
     .join(jobs, and_(ours(jobs), jobs.c.space_id == _own.c.space_id))
     .join(spaces, row(spaces, jobs.c.space_id))
-    .where(ours(_inside), _inside.c.space_id == bindparam("space"), spaces.c.scene.is_(None))
+    .where(ours(_inside), among(_inside.c.space_id, "spaces"), spaces.c.scene.is_(None))
 )
 _HOLDS = select(jobs.c.space_id).where(_HELD).with_for_update()
 _ANY_DUE = select(jobs.c.space_id).where(jobs.c.due <= _NOW).limit(1)
@@ -94,9 +95,9 @@ def states(db: Transaction, space_ids: Collection[int]) -> list[State]:
     return list(map(State._make, db.run(_STATES, spaces=space_ids)))
 
 
-def follow_ups(db: Transaction, space_id: int) -> list[int]:
-    """The notes spaces of a group's members that have a job."""
-    return list(db.run(_FOLLOW_UPS, space=space_id).scalars())
+def follow_ups(db: Transaction, space_ids: Collection[int]) -> list[int]:
+    """The notes spaces of these groups' members that have a job."""
+    return list(db.run(_FOLLOW_UPS, spaces=space_ids).scalars())
 
 
 def holds(db: Transaction, job: Job) -> bool:

@@ -109,7 +109,7 @@ def open_conflict(db: Transaction, subject: int) -> int:
 
 
 def load_conflicts(db: Transaction, ids: Collection[int]) -> dict[int, StoredConflict]:
-    rows = db.run(_CONFLICTS, ids=ids) if ids else []
+    rows = db.run(_CONFLICTS, ids=ids).all() if ids else []
     return {found.id: StoredConflict._make([*found[:-1], contents.parse(found[-1]) or {}]) for found in rows}
 
 

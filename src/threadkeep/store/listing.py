@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
+from sqlalchemy import BigInteger, ColumnElement, and_, bindparam, func, or_, select
 
 from threadkeep.model.memories import MemoriesRequest
 from threadkeep.model.rows import CATEGORIES, FACT, FORESIGHT, KINDS, MESSAGE, to_micros
@@ -14,7 +14,7 @@ from threadkeep.store.transaction import Transaction
 
 _c = memories.c
 _IN_SPACES = among(_c.space_id, "spaces")
-_PERSON = bindparam("person")
+_PERSON = bindparam("person", type_=BigInteger)
 _OF_KINDS = RECORDS.where(_IN_SPACES, among(_c.kind, "kinds")).order_by(_c.time, _c.id)
 _INVOLVING = _OF_KINDS.where(or_(_c.subject == _PERSON, _c.speaker == _PERSON))
 _OWN_CLAIMS = RECORDS.where(_IN_SPACES, _c.kind.in_([FACT, FORESIGHT]), _c.subject == _PERSON, _c.speaker == _PERSON)
@@ -24,6 +24,7 @@ _FORESIGHT = WITH_VECTORS.where(*_IN_PERIOD, _c.kind == FORESIGHT, or_(_c.subjec
 _UPDATERS = RECORDS.where(*_IN_PERIOD, _c.kind.in_([FACT, FORESIGHT]), _c.subject == _PERSON, _c.queue.is_(None))
 _UPDATERS = _UPDATERS.where(or_(_c.kind == FORESIGHT, _c.change.is_not(None)))
 _EXPIRED = RECORDS.where(_c.expires <= bindparam("now"), ~IS_CLAIM).limit(1000)
+_OLDER = RECORDS.where(_IN_SPACES, _c.kind == MESSAGE, _c.time < bindparam("oldest")).limit(1000)
 PROJECTS_WITH_EXPIRED = select(projects.c.tenant, projects.c.name).where(
     select(_c.id).where(_c.project_id == projects.c.id, _c.expires <= bindparam("now")).exists()
 )
@@ -101,3 +102,7 @@ def updaters(db: Transaction, space_ids: Collection[int], person: int, first: in
 
 def expired(db: Transaction) -> list[Record]:
     return fetch(db, _EXPIRED, now=db.now)
+
+
+def messages_before(db: Transaction, space_ids: Collection[int], oldest: int) -> list[Record]:
+    return fetch(db, _OLDER, spaces=space_ids, oldest=oldest)

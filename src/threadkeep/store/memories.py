@@ -90,7 +90,7 @@ def load(db: Transaction, ids: Collection[int], vectors: bool = False) -> dict[i
 
 def unchanged(db: Transaction, records: Collection[Record]) -> set[int]:
     """The ids of those that nobody has changed or removed since they were read."""
-    current = dict(db.run(_VERSIONS, ids=[record.id for record in records]).tuples().all())
+    current = dict(db.run(_VERSIONS, ids=[record.id for record in records]).all())
     return {record.id for record in records if current.get(record.id) == record.version}
 
 

@@ -106,6 +106,6 @@ RECORDS = select(contents.at(memories.c.body_content), *memories.c[COLUMNS]).whe
 WITH_VECTORS = RECORDS.add_columns(contents.at(memories.c.vectors_content))
 
 
-def fetch(db: Transaction, query: Select[Any], /, **values: Any) -> list[Record]:
+def fetch(db: Transaction, query: Select[*tuple[Any, ...]], /, **values: Any) -> list[Record]:
     """Run a query that was built on `RECORDS` or `WITH_VECTORS`."""
     return [Record(contents.parse(body), *columns) for body, *columns in db.run(query, **values).all()]

@@ -38,7 +38,7 @@ class Space(NamedTuple):
     body: dict[str, Any]  # a group's group_id, name, timezone and details
 
 
-_HEADERS = select(spaces.c[Header._fields]).where(ours(spaces))
+_HEADERS = select(*spaces.c[Header._fields]).where(ours(spaces))
 _NAMED = _HEADERS.where(among(spaces.c.key, "keys"))
 _ALL = _HEADERS.order_by(spaces.c.id)
 _SHARED = _ALL.where(spaces.c.shared)

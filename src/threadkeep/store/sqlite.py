@@ -13,10 +13,12 @@ from threadkeep.errors import Unavailable
 WAIT_SECONDS = 60
 
 
-def open_file(location: str) -> Engine:
+def open_file(location: str, create: bool) -> Engine:
     path = Path(location).expanduser().resolve()
     try:
         if not path.exists():
+            if not create:
+                raise Unavailable(f"There is no database at {path}. `threadkeep import` makes one.")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)  # SQLite gives its other files the same mode
     except OSError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, and_, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Select, and_, bindparam, delete, func, select, update
 
 from threadkeep.model.keys import Key
 from threadkeep.model.rows import from_micros
@@ -58,19 +58,19 @@ def revoke_pinned(db: Transaction, person: int | None = None) -> None:
 
 
 def all_projects(connection: Connection, tenant: str | None = None) -> list[tuple[str, str]]:
-    return list(
-        connection.execute(_PROJECTS if tenant is None else _PROJECTS.where(projects.c.tenant == tenant)).tuples()
-    )
+    return _names(connection, _PROJECTS if tenant is None else _PROJECTS.where(projects.c.tenant == tenant))
 
 
-def projects_with_expired_notes(connection: Connection) -> list[tuple[str, str]]:
-    return list(connection.execute(PROJECTS_WITH_EXPIRED, {"now": clock()}).tuples())
+def projects_to_purge(connection: Connection) -> set[tuple[str, str]]:
+    """Those with an expired note, or with a maximum age for messages."""
+    ageing = _PROJECTS.where(projects.c.settings["max_message_days"].as_integer().is_not(None))
+    return {*_names(connection, PROJECTS_WITH_EXPIRED.params(now=clock())), *_names(connection, ageing)}
 
 
 def projects_with_other_encoders(connection: Connection, encoder_ids: Collection[int]) -> list[tuple[str, str]]:
     spaces = schema.spaces
     stale = select(spaces.c.id).where(spaces.c.project_id == projects.c.id, spaces.c.encoder.not_in(encoder_ids))
-    return list(connection.execute(_PROJECTS.where(stale.exists())).tuples())
+    return _names(connection, _PROJECTS.where(stale.exists()))
 
 
 def change_settings(db: Transaction, settings: Mapping[str, Any]) -> None:
@@ -84,6 +84,10 @@ def remove_project(db: Transaction) -> None:
         if table not in (projects, keys, schema.contents):
             contents.delete_rows(db, table)
     db.run(delete(projects).where(projects.c.id == PROJECT))
+
+
+def _names(connection: Connection, query: Select[str, str]) -> list[tuple[str, str]]:
+    return [(tenant, project) for tenant, project in connection.execute(query)]
 
 
 def _key(

@@ -17,7 +17,7 @@ _BACKWARDS = (memories.c.time.desc(), memories.c.id.desc())
 _HERE = tuple_(bindparam("at", type_=BigInteger), bindparam("row", type_=BigInteger))
 _STOP = tuple_(bindparam("stop_at", type_=BigInteger), bindparam("stop_row", type_=BigInteger))
 _MESSAGES = (memories.c.space_id == bindparam("space"), memories.c.kind == MESSAGE)
-_MOST = bindparam("most")
+_MOST = bindparam("most", type_=BigInteger)
 
 _BEFORE = RECORDS.where(*_MESSAGES, tuple_(*_ORDER) < _HERE).order_by(*_BACKWARDS).limit(_MOST)
 _AFTER = RECORDS.where(*_MESSAGES, tuple_(*_ORDER) > _HERE).order_by(*_ORDER).limit(1)

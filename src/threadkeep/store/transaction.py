@@ -31,7 +31,7 @@ class Transaction:
     touched: set[int] = field(default_factory=set)  # the spaces that it changed
     abandoned: bool = False
 
-    def run(self, statement: Executable, /, **values: Any) -> CursorResult[Any]:
+    def run(self, statement: Executable, /, **values: Any) -> CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, {**values, "project": self.project})
 
     def run_each(self, statement: Executable, rows: Iterable[Mapping[str, Any]]) -> None:

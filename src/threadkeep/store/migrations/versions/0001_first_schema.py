@@ -10,8 +10,8 @@ down_revision = None
 def upgrade() -> None:
     op.create_table(
         "audit",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("person_id", sa.BigInteger(), nullable=False),
         sa.Column("outcome", sa.JSON(), nullable=False),
@@ -19,11 +19,11 @@ def upgrade() -> None:
         sa.Column("time", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("project_id", "id"),
     )
-    op.create_index("audit_by_person", "audit", ["project_id", "person_id"], sqlite_where=None, postgresql_where=None)
+    op.create_index("audit_by_person", "audit", ["project_id", "person_id"])
     op.create_table(
         "conflicts",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("subject", sa.BigInteger(), nullable=False),
         sa.Column("created", sa.BigInteger(), nullable=False),
         sa.Column("resolved", sa.BigInteger(), nullable=True),
@@ -33,34 +33,28 @@ def upgrade() -> None:
     )
     op.create_table(
         "contents",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("project_id", "id"),
     )
     op.create_table(
         "corrections",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("source_id", sa.BigInteger(), nullable=False),
-        sa.Column("span_start", sa.BigInteger(), nullable=False),
-        sa.Column("span_end", sa.BigInteger(), nullable=False),
-        sa.Column("conflict_id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("source_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("span_start", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("span_end", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("conflict_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("retired_by", sa.BigInteger(), nullable=False),
         sa.Column("time", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("project_id", "source_id", "span_start", "span_end", "conflict_id"),
     )
-    op.create_index(
-        "corrections_by_conflict",
-        "corrections",
-        ["project_id", "conflict_id"],
-        sqlite_where=None,
-        postgresql_where=None,
-    )
+    op.create_index("corrections_by_conflict", "corrections", ["project_id", "conflict_id"])
     op.create_table(
         "jobs",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("space_id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("space_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("due", sa.BigInteger(), nullable=False),
         sa.Column("wanted", sa.BigInteger(), nullable=False),
         sa.Column("lease", sa.BigInteger(), nullable=True),
@@ -81,43 +75,33 @@ def upgrade() -> None:
     )
     op.create_table(
         "links",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("claim_id", sa.BigInteger(), nullable=False),
-        sa.Column("other_id", sa.BigInteger(), nullable=False),
-        sa.Column("conflict_id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("claim_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("other_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("conflict_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("space_id", sa.BigInteger(), nullable=False),
         sa.Column("other_space_id", sa.BigInteger(), nullable=False),
         sa.Column("change", sa.Text(), nullable=True),
         sa.Column("time", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("project_id", "claim_id", "other_id", "conflict_id"),
     )
-    op.create_index(
-        "links_by_conflict", "links", ["project_id", "conflict_id"], sqlite_where=None, postgresql_where=None
-    )
-    op.create_index("links_by_other", "links", ["project_id", "other_id"], sqlite_where=None, postgresql_where=None)
-    op.create_index(
-        "links_by_space", "links", ["project_id", "space_id", "time"], sqlite_where=None, postgresql_where=None
-    )
+    op.create_index("links_by_conflict", "links", ["project_id", "conflict_id"])
+    op.create_index("links_by_other", "links", ["project_id", "other_id"])
+    op.create_index("links_by_space", "links", ["project_id", "space_id", "time"])
     op.create_table(
         "members",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("space_id", sa.BigInteger(), nullable=False),
-        sa.Column("person_id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("space_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("person_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("assistant", sa.Boolean(), nullable=False),
         sa.Column("body_content", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("project_id", "space_id", "person_id"),
     )
-    op.create_index(
-        "members_by_person",
-        "members",
-        ["project_id", "person_id", "space_id"],
-        sqlite_where=None,
-        postgresql_where=None,
-    )
+    op.create_index("members_by_person", "members", ["project_id", "person_id", "space_id"])
     op.create_table(
         "memories",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("space_id", sa.BigInteger(), nullable=False),
         sa.Column("kind", sa.SmallInteger(), nullable=False),
         sa.Column("time", sa.BigInteger(), nullable=False),
@@ -187,31 +171,18 @@ def upgrade() -> None:
         sqlite_where=sa.text("source_id IS NOT NULL"),
         postgresql_where=sa.text("source_id IS NOT NULL"),
     )
-    op.create_index(
-        "memories_by_version",
-        "memories",
-        ["project_id", "space_id", "version"],
-        sqlite_where=None,
-        postgresql_where=None,
-    )
-    op.create_index(
-        "memories_in_order",
-        "memories",
-        ["project_id", "space_id", "kind", "time", "id"],
-        sqlite_where=None,
-        postgresql_where=None,
-    )
+    op.create_index("memories_by_version", "memories", ["project_id", "space_id", "version"])
+    op.create_index("memories_in_order", "memories", ["project_id", "space_id", "kind", "time", "id"])
     op.create_table(
         "people",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("id_content", sa.BigInteger(), nullable=False),
+        sa.Column("merged_into", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("project_id", "id"),
     )
-    op.create_index(
-        "people_by_key", "people", ["project_id", "key"], unique=True, sqlite_where=None, postgresql_where=None
-    )
+    op.create_index("people_by_key", "people", ["project_id", "key"], unique=True)
     op.create_table(
         "projects",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -227,17 +198,17 @@ def upgrade() -> None:
     )
     op.create_table(
         "removals",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("space_id", sa.BigInteger(), nullable=False),
-        sa.Column("version", sa.BigInteger(), nullable=False),
-        sa.Column("memory_id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("space_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("version", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("memory_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.PrimaryKeyConstraint("project_id", "space_id", "version", "memory_id"),
     )
     op.create_table(
         "revisions",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("note_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("note_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("event", sa.Text(), nullable=False),
         sa.Column("time", sa.BigInteger(), nullable=False),
         sa.Column("diff_content", sa.BigInteger(), nullable=False),
@@ -245,8 +216,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "spaces",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("scene", sa.Text(), nullable=True),
         sa.Column("shared", sa.Boolean(), nullable=False),
@@ -261,13 +232,11 @@ def upgrade() -> None:
         sa.Column("updated", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("project_id", "id"),
     )
-    op.create_index(
-        "spaces_by_key", "spaces", ["project_id", "key"], unique=True, sqlite_where=None, postgresql_where=None
-    )
+    op.create_index("spaces_by_key", "spaces", ["project_id", "key"], unique=True)
     op.create_table(
         "tombstones",
-        sa.Column("project_id", sa.BigInteger(), nullable=False),
-        sa.Column("digest", sa.BigInteger(), nullable=False),
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("digest", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("time", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("project_id", "digest"),
     )

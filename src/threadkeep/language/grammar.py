@@ -55,27 +55,33 @@ class Reading(NamedTuple):
     end: int  # of the words
 
 
-class Grammar:
-    """Rules are patterns with a function each. One that returns None, or meets an impossible date, doesn't apply."""
+class Rules:
+    """Patterns with a function each. One that returns None, or meets an impossible date, doesn't apply."""
 
-    def __init__(self, *, word_end: str, range_link: str) -> None:
-        self._word_end = word_end
-        self._range_link = re.compile(range_link)
-        self._atoms: list[tuple[str, Atom]] = []
-        self._prefixes: list[tuple[str, Modifier]] = []
-        self._suffixes: list[tuple[str, Modifier]] = []
+    def __init__(self) -> None:
+        self.atoms: list[tuple[str, Atom]] = []
+        self.prefixes: list[tuple[str, Modifier]] = []
+        self.suffixes: list[tuple[str, Modifier]] = []
 
     def atom(self, pattern: str) -> Callable[[Atom], Atom]:
         """A phrase that names a period by itself."""
-        return _collector(self._atoms, f"(?:{pattern}){self._word_end}")
+        return _collector(self.atoms, pattern)
 
     def prefix(self, pattern: str) -> Callable[[Modifier], Modifier]:
         """A phrase that changes the period after it."""
-        return _collector(self._prefixes, pattern)
+        return _collector(self.prefixes, pattern)
 
     def suffix(self, pattern: str) -> Callable[[Modifier], Modifier]:
         """A phrase that changes the period before it."""
-        return _collector(self._suffixes, f"(?:{pattern}){self._word_end}")
+        return _collector(self.suffixes, pattern)
+
+
+class Grammar:
+    def __init__(self, *parts: Rules, word_end: str, range_link: str) -> None:
+        self._range_link = re.compile(range_link)
+        self._atoms = [(f"(?:{pattern}){word_end}", rule) for part in parts for pattern, rule in part.atoms]
+        self._prefixes = [prefix for part in parts for prefix in part.prefixes]
+        self._suffixes = [(f"(?:{pattern}){word_end}", rule) for part in parts for pattern, rule in part.suffixes]
 
     @cached_property
     def _compiled(self) -> dict[str, re.Pattern[str]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from threadkeep.language.english.date_rules import MONTH_NAMES
+from threadkeep.language.english.date_words import MONTH_NAMES
 from threadkeep.language.english.words import IRREGULAR, STOP_WORDS, word_set
 from threadkeep.language.words import terms
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from datetime import date
-from functools import cache
 
 from threadkeep.language import periods
-from threadkeep.language.grammar import Grammar, Match
+from threadkeep.language.chinese.holidays import HOLIDAY, holiday_in, lunar_day
+from threadkeep.language.grammar import Match, Rules
 from threadkeep.language.periods import DAY, Cycle, Evidence, Grain, Now, Part, Period, fixed, on, weak, whole
 
 _DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
@@ -31,29 +31,6 @@ _PARTS: dict[str, Part] = {
     "末": "end",
 }
 _SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
-_SOLAR_HOLIDAYS = {
-    "元旦": (1, 1),
-    "情人节": (2, 14),
-    "妇女节": (3, 8),
-    "五一": (5, 1),
-    "劳动节": (5, 1),
-    "儿童节": (6, 1),
-    "教师节": (9, 10),
-    "国庆": (10, 1),
-    "万圣节": (10, 31),
-    "双十一": (11, 11),
-    "平安夜": (12, 24),
-    "圣诞": (12, 25),
-}
-_LUNAR_HOLIDAYS = {
-    "除夕": (1, 0),
-    "春节": (1, 1),
-    "元宵节": (1, 15),
-    "端午": (5, 5),
-    "七夕": (7, 7),
-    "中秋": (8, 15),
-    "重阳": (9, 9),
-}
 # The first year of each Qing reign and of the Republic, by which Taiwan still counts.
 _ERAS = dict(
     zip(
@@ -62,7 +39,6 @@ _ERAS = dict(
         strict=True,
     )
 )
-_JULIAN_DAY_OF_ORDINAL_ZERO = 1_721_425
 
 NUMBER = r"(?:\d{1,3}|[一二两三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九])"
 WEEK = "(?:周|星期|礼拜)"
@@ -77,7 +53,7 @@ _CLOCK = rf"{NUMBER}(?:点(?:半|钟|{NUMBER}分?)?|[:：]\d\d)"
 _YEAR = r"(?:1[5-9]|2[01])\d\d|[一二][零〇九][零〇一二三四五六七八九]{2}"
 _WHICH = "(?P<which>上上?|下下?|这|本)一?个?"
 
-grammar = Grammar(word_end=r"(?!(?<=\d)[./]?\d)", range_link=r" ?(?:[-–—~～]{1,2}|到|至|(?P<and>和|与)) ?")
+rules = Rules()
 
 
 def number(words: str) -> int:
@@ -106,47 +82,25 @@ def _offset(which: str) -> int:
     return which.count("下") - which.count("上")
 
 
-@cache
-def _lunar_month_start(year: int, month: int) -> date:
-    from lunar_python import LunarMonth  # few messages need it
-
-    if not (1900 < year < 2100 and 1 <= month <= 12):
-        raise ValueError("outside the lunar calendar")
-    return date.fromordinal(round(LunarMonth.fromYm(year, month).getFirstJulianDay()) - _JULIAN_DAY_OF_ORDINAL_ZERO)
-
-
-def _lunar_day(year: int, month: int, day: int) -> Period:
-    return on(_lunar_month_start(year, month) + (day - 1) * DAY)
-
-
-def _holiday_in(year: int, name: str) -> Period:
-    return (
-        on(date(year, *_SOLAR_HOLIDAYS[name])) if name in _SOLAR_HOLIDAYS else _lunar_day(year, *_LUNAR_HOLIDAYS[name])
-    )
-
-
-_HOLIDAY = f"(?P<name>{'|'.join([*_SOLAR_HOLIDAYS, *_LUNAR_HOLIDAYS])})节?"
-
-
 # Periods by themselves
 
 
-@grammar.atom(rf"(?P<year>{_YEAR}|0\d|[89]\d|零[一二三四五六七八九]|\d\d(?=年{NUMBER}月)) ?年(?![代前后])")
+@rules.atom(rf"(?P<year>{_YEAR}|0\d|[89]\d|零[一二三四五六七八九]|\d\d(?=年{NUMBER}月)) ?年(?![代前后])")
 def _year(match: Match, now: Now) -> Period:
     return periods.years(periods.full_year(number(match["year"]), now.today))
 
 
-@grammar.atom(rf"(?P<era>{'|'.join(_ERAS)})(?P<year>{NUMBER}|元)年")
+@rules.atom(rf"(?P<era>{'|'.join(_ERAS)})(?P<year>{NUMBER}|元)年")
 def _year_of_era(match: Match, now: Now) -> Period:
     return periods.years(_ERAS[match["era"]] + number(match["year"].replace("元", "一")) - 1)
 
 
-@grammar.atom(rf"(?P<year>{_YEAR})")
+@rules.atom(rf"(?P<year>{_YEAR})")
 def _bare_year(match: Match, now: Now) -> Period:
     return weak(periods.years(number(match["year"])))
 
 
-@grammar.atom(rf"(?:(?P<century>{NUMBER}|上个?)世纪)?(?P<year>\d{{4}}|{NUMBER})年代")
+@rules.atom(rf"(?:(?P<century>{NUMBER}|上个?)世纪)?(?P<year>\d{{4}}|{NUMBER})年代")
 def _decade(match: Match, now: Now) -> Period:
     year, century = number(match["year"]), match["century"]
     if century:
@@ -154,28 +108,28 @@ def _decade(match: Match, now: Now) -> Period:
     return periods.years(periods.full_year(year, now.today), 10)
 
 
-@grammar.atom(rf"(?P<month>{NUMBER}) ?月份?")
+@rules.atom(rf"(?P<month>{NUMBER}) ?月份?")
 def _month(match: Match, now: Now) -> Period:
     return periods.calendar_unit(now, None, number(match["month"]))
 
 
-@grammar.atom(rf"(?P<month>{NUMBER}) ?月 ?(?P<day>{NUMBER})(?: ?[日号]|(?![个些起直定样般下点次\d]))")
+@rules.atom(rf"(?P<month>{NUMBER}) ?月 ?(?P<day>{NUMBER})(?: ?[日号]|(?![个些起直定样般下点次\d]))")
 def _month_and_day(match: Match, now: Now) -> Period:
     return periods.calendar_day(now, None, number(match["month"]), number(match["day"]))
 
 
-@grammar.atom(rf"(?P<day>{NUMBER}) ?[日号](?![线楼门机馆房床位选球店厅院口码内后前游三])")
-@grammar.atom(r"(?P<day>\d\d?)[日号](?=[前后])")
+@rules.atom(rf"(?P<day>{NUMBER}) ?[日号](?![线楼门机馆房床位选球店厅院口码内后前游三])")
+@rules.atom(r"(?P<day>\d\d?)[日号](?=[前后])")
 def _day_of_month(match: Match, now: Now) -> Period:
     return periods.calendar_day(now, None, None, number(match["day"]))
 
 
-@grammar.atom(NUMBER)
+@rules.atom(NUMBER)
 def _bare_number(match: Match, now: Now) -> Period:
     return replace(periods.calendar_day(now, None, None, number(match[0])), evidence=Evidence.NONE)
 
 
-@grammar.atom(rf"(?P<year>{_YEAR})(?P<mark>[-/.])(?P<month>\d\d?)(?:(?P=mark)(?P<day>\d\d?)[日号]?)?")
+@rules.atom(rf"(?P<year>{_YEAR})(?P<mark>[-/.])(?P<month>\d\d?)(?:(?P=mark)(?P<day>\d\d?)[日号]?)?")
 def _numeric_date(match: Match, now: Now) -> Period:
     year, month = number(match["year"]), int(match["month"])
     return (
@@ -185,7 +139,7 @@ def _numeric_date(match: Match, now: Now) -> Period:
     )
 
 
-@grammar.atom(
+@rules.atom(
     r"(?P<first>\d\d?)(?:/|[-.](?=\d\d?(?:[日号]|[-.]\d{4})))(?P<second>\d\d?)(?:[-/.](?P<year>\d{4})|(?P<mark>[日号]))?"
 )
 def _numeric_day(match: Match, now: Now) -> Period | None:
@@ -197,7 +151,7 @@ def _numeric_day(match: Match, now: Now) -> Period | None:
     return day if year or match["mark"] else weak(day)
 
 
-@grammar.atom(
+@rules.atom(
     rf"(?:农历|阴历|(?=正月|腊月|大年|{NUMBER}月[初廿]{NUMBER}))(?:(?P<year>{_YEAR})年)?"
     rf"(?:(?P<month>{NUMBER}|正|腊)月|大年)(?P<tens>初|廿)?(?P<day>{NUMBER})[日号]?"
 )
@@ -205,63 +159,63 @@ def _lunar_date(match: Match, now: Now) -> Period:
     month = {"正": 1, None: 1, "腊": 12}.get(match["month"]) or number(match["month"])
     day = 0 if match[0].endswith("大年三十") else number(match["day"]) + 20 * (match["tens"] == "廿")
     if match["year"]:
-        return fixed(_lunar_day(number(match["year"]), month, day))
-    return periods.nearest(now, Cycle.YEAR, lambda near: _lunar_day(near.year, month, day))
+        return fixed(lunar_day(number(match["year"]), month, day))
+    return periods.nearest(now, Cycle.YEAR, lambda near: lunar_day(near.year, month, day))
 
 
-@grammar.atom(_HOLIDAY)
+@rules.atom(HOLIDAY)
 def _holiday(match: Match, now: Now) -> Period:
-    return periods.nearest(now, Cycle.YEAR, lambda near: _holiday_in(near.year, match["name"]))
+    return periods.nearest(now, Cycle.YEAR, lambda near: holiday_in(near.year, match["name"]))
 
 
-@grammar.atom(r"(?P<which>大?[前后]|[昨今明])(?:天|(?<=[昨今明])(?:日(?!头条|之)|儿个?|(?P<clock>[早晚])上?))")
+@rules.atom(r"(?P<which>大?[前后]|[昨今明])(?:天|(?<=[昨今明])(?:日(?!头条|之)|儿个?|(?P<clock>[早晚])上?))")
 def _near_day(match: Match, now: Now) -> Period:
     day = now.today + _NEAR[match["which"]] * DAY
     return Period(day, day, clock=f"{match['clock']}上" if match["clock"] else "")
 
 
-@grammar.atom(r"(?P<which>大?[前后]|[去今明来])年(?!轻|龄|纪)")
+@rules.atom(r"(?P<which>大?[前后]|[去今明来])年(?!轻|龄|纪)")
 def _near_year(match: Match, now: Now) -> Period:
     return whole(now.today, "year", _NEAR[match["which"]])
 
 
-@grammar.atom(rf"{_WHICH}(?P<unit>周末|星期|礼拜|季度|[周月]|(?<=[本一])年)(?![期围边饼亮])")
+@rules.atom(rf"{_WHICH}(?P<unit>周末|星期|礼拜|季度|[周月]|(?<=[本一])年)(?![期围边饼亮])")
 def _which_unit(match: Match, now: Now) -> Period:
     return whole(now.today, _UNITS[match["unit"]], _offset(match["which"]))
 
 
-@grammar.atom(rf"{WEEK}(?P<name>{WEEKDAY})(?![次下起直定些])")
+@rules.atom(rf"{WEEK}(?P<name>{WEEKDAY})(?![次下起直定些])")
 def _named_weekday(match: Match, now: Now) -> Period:
     return periods.named_weekday(now, _weekday(match["name"]))
 
 
-@grammar.atom("周末")
+@rules.atom("周末")
 def _weekend(match: Match, now: Now) -> Period | None:
     """With no tense, it speaks of weekends in general."""
     weekend = whole(now.today, "weekend", -(now.tense == "past" and now.today.weekday() < 5))
     return weekend if now.tense else weak(weekend)
 
 
-@grammar.atom(r"(?P<unit>[月年])(?P<part>[初中底末])|(?P<half>[上下前后])半个?(?P<whole>[月年])")
+@rules.atom(r"(?P<unit>[月年])(?P<part>[初中底末])|(?P<half>[上下前后])半个?(?P<whole>[月年])")
 def _part_of_current(match: Match, now: Now) -> Period:
     if match["part"]:
         return periods.part_of(whole(now.today, _UNITS[match["unit"]]), _PARTS[match["part"]])
     return periods.half_of(whole(now.today, _UNITS[match["whole"]]), second=match["half"] in "下后")
 
 
-@grammar.atom(r"第?(?P<position>[一二三四1-4])季度|[Qq](?P<numeral>[1-4])")
+@rules.atom(r"第?(?P<position>[一二三四1-4])季度|[Qq](?P<numeral>[1-4])")
 def _quarter(match: Match, now: Now) -> Period:
     quarter = periods.calendar_unit(now, None, 3 * number(match["position"] or match["numeral"]), "quarter")
     return weak(quarter) if match["numeral"] else quarter
 
 
-@grammar.atom("现在|今")
+@rules.atom("现在|今")
 def _now(match: Match, now: Now) -> Period:
     return replace(on(now.today), evidence=Evidence.PAIRED)
 
 
-@grammar.atom(rf"{LENGTH}[以之]?(?P<side>[前后])")
-@grammar.atom(rf"再?(?P<side>过){LENGTH}")
+@rules.atom(rf"{LENGTH}[以之]?(?P<side>[前后])")
+@rules.atom(rf"再?(?P<side>过){LENGTH}")
 def _counted(match: Match, now: Now) -> Period | None:
     count, grain = length(match)
     if match["side"] != "前" and now.tense == "past":
@@ -270,7 +224,7 @@ def _counted(match: Match, now: Now) -> Period | None:
     return periods.counted(now.today, count, grain, approximate="几" in match["count"])
 
 
-@grammar.atom(rf"(?P<which>未来|接下来|今后|之后|往后|过去|最近|近|前|这|后)的?这?{LENGTH}")
+@rules.atom(rf"(?P<which>未来|接下来|今后|之后|往后|过去|最近|近|前|这|后)的?这?{LENGTH}")
 def _stretch(match: Match, now: Now) -> Period:
     count, grain = length(match)
     if match["which"] == "前" and match[0].endswith(("几天", "两天")):  # "the other day"
@@ -284,7 +238,7 @@ def _stretch(match: Match, now: Now) -> Period:
     return replace(period, approximate="几" in match["count"])
 
 
-@grammar.atom(rf"{LENGTH}[以之]?内")
+@rules.atom(rf"{LENGTH}[以之]?内")
 def _within(match: Match, now: Now) -> Period | None:
     return None if now.tense == "past" else replace(on(periods.shift(now.today, *length(match))), role="deadline")
 
@@ -292,12 +246,12 @@ def _within(match: Match, now: Now) -> Period | None:
 # Phrases that narrow or move the period before them
 
 
-@grammar.suffix(rf"的? ?(?P<position>{NUMBER}) ?(?P<unit>月)份?")
-@grammar.suffix(
+@rules.suffix(rf"的? ?(?P<position>{NUMBER}) ?(?P<unit>月)份?")
+@rules.suffix(
     rf"的? ?(?P<position>{NUMBER})(?: ?(?P<unit>[日号])|(?<=[十一二三四五六七八九\d]{{2}})(?![\u4e00-\u9fff]))"
 )
-@grammar.suffix(rf"的? ?第? ?(?P<position>{NUMBER}) ?个?(?P<unit>季度|(?<=第.)[天周月]|(?<=第..)[天周月]|星期|周末)")
-@grammar.suffix(r" ?(?P<unit>[Qq])(?P<position>[1-4])")
+@rules.suffix(rf"的? ?第? ?(?P<position>{NUMBER}) ?个?(?P<unit>季度|(?<=第.)[天周月]|(?<=第..)[天周月]|星期|周末)")
+@rules.suffix(r" ?(?P<unit>[Qq])(?P<position>[1-4])")
 def _nth(match: Match, now: Now, period: Period) -> Period | None:
     grain = _UNITS.get(match["unit"], "quarter" if match["unit"] in ("Q", "q") else "day")
     fits = period.grain == "year" and (grain != "day" or "第" in match[0])
@@ -306,7 +260,7 @@ def _nth(match: Match, now: Now, period: Period) -> Period | None:
     return periods.units_of(period, grain, number(match["position"]))
 
 
-@grammar.suffix(rf"的? ?(?P<side>前|头|最后) ?(?P<count>{NUMBER}) ?个?(?P<unit>{UNIT})")
+@rules.suffix(rf"的? ?(?P<side>前|头|最后) ?(?P<count>{NUMBER}) ?个?(?P<unit>{UNIT})")
 def _first_or_last(match: Match, now: Now, period: Period) -> Period | None:
     count = number(match["count"])
     if period.grain not in ("month", "quarter", "year"):
@@ -314,17 +268,15 @@ def _first_or_last(match: Match, now: Now, period: Period) -> Period | None:
     return periods.units_of(period, _UNITS[match["unit"]], -count if match["side"] == "最后" else 1, count)
 
 
-@grammar.suffix(rf"(?:的?{WEEK})?(?P<name>{WEEKDAY})(?![次下起直定些个天]|点(?!半))")
-@grammar.suffix(rf" ?[（(]?{WEEK}(?P<name>{WEEKDAY})[）)]?")
+@rules.suffix(rf"(?:的?{WEEK})?(?P<name>{WEEKDAY})(?![次下起直定些个天]|点(?!半))")
+@rules.suffix(rf" ?[（(]?{WEEK}(?P<name>{WEEKDAY})[）)]?")
 def _with_weekday(match: Match, now: Now, period: Period) -> Period | None:
     if period.grain == "week":
         return periods.weekday_of(whole(period.start, "week"), _weekday(match["name"]))
     return period if len(match[0]) > 1 and period.dated else None
 
 
-@grammar.suffix(
-    r"的?[年月]?(?P<part>[上中下]旬|[初底末]|(?<=[年月])中(?![国文午心]))|的?(?P<half>[上下前后])半个?[月年]"
-)
+@rules.suffix(r"的?[年月]?(?P<part>[上中下]旬|[初底末]|(?<=[年月])中(?![国文午心]))|的?(?P<half>[上下前后])半个?[月年]")
 def _part(match: Match, now: Now, period: Period) -> Period | None:
     if period.grain not in ("month", "quarter", "year"):
         return None
@@ -333,7 +285,7 @@ def _part(match: Match, now: Now, period: Period) -> Period | None:
     return periods.part_of(period, _PARTS[match["part"]])
 
 
-@grammar.suffix(rf"的?(?:(?P<season>[春夏秋冬])[天季]|{_HOLIDAY})")
+@rules.suffix(rf"的?(?:(?P<season>[春夏秋冬])[天季]|{HOLIDAY})")
 def _in_year(match: Match, now: Now, period: Period) -> Period | None:
     if period.grain != "year":
         return None
@@ -341,17 +293,17 @@ def _in_year(match: Match, now: Now, period: Period) -> Period | None:
     found = (
         whole(date(year, _SEASONS[match["season"]], 1), "season")
         if match["season"]
-        else _holiday_in(year, match["name"])
+        else holiday_in(year, match["name"])
     )
     return replace(found, relative=period.relative)
 
 
-@grammar.suffix(rf"(?:起|开始)的?(?:为期|连续|持续|休假?|请假?|出差)?{LENGTH}")
+@rules.suffix(rf"(?:起|开始)的?(?:为期|连续|持续|休假?|请假?|出差)?{LENGTH}")
 def _lasting(match: Match, now: Now, period: Period) -> Period | None:
     return periods.lasting(period.start, *length(match)) if period.start == period.end else None
 
 
-@grammar.suffix(rf" ?(?:{DAY_PART} ?(?:{_CLOCK})?|{_CLOCK}(?<!一点))")
+@rules.suffix(rf" ?(?:{DAY_PART} ?(?:{_CLOCK})?|{_CLOCK}(?<!一点))")
 def _time_of_day(match: Match, now: Now, period: Period) -> Period | None:
     is_day = period.start == period.end and period.evidence >= Evidence.WEAK
     return replace(period, clock=period.clock + match[0].strip()) if is_day else None

@@ -3,9 +3,14 @@
 import re
 from datetime import date
 
-from threadkeep.language.chinese import date_rules as rules
-from threadkeep.language.grammar import DateMention, mention
+from threadkeep.language.chinese import date_rules
+from threadkeep.language.chinese.date_rules import DAY_PART, NUMBER, UNIT, WEEK, WEEKDAY
+from threadkeep.language.grammar import DateMention, Grammar, mention
 from threadkeep.language.periods import Cycle, Evidence, Grain, Now, Period, Role, Tense, on, whole
+
+_GRAMMAR = Grammar(
+    date_rules.rules, word_end=r"(?!(?<=\d)[./]?\d)", range_link=r" ?(?:[-–—~～]{1,2}|到|至|(?P<and>和|与)) ?"
+)
 
 _CUE = re.compile(
     r"[天日号號周週月年]|星期|[礼禮]拜|季度|[今明昨][早晚儿]|[节節旦夕]|[国國]庆|五一|十一|端午|中秋|圣诞|平安夜|重阳|\d[-/.]\d|\d{4}|[Qq][1-4]"
@@ -30,8 +35,8 @@ _TRAILING = re.compile(
     r"[之以]?前(?![往台端面任])|为止|截止|[之以]?内(?![容部存])|[之以]后|以来|起(?![床来飞诉])|开始(?=[，,我就])|之?间|期间"
 )
 _RECURRING = re.compile(
-    rf"每(?:逢|隔?{rules.NUMBER})?个?(?:{rules.WEEK}{rules.WEEKDAY}(?!次)(?:[、和]{rules.WEEK}?{rules.WEEKDAY})*|{rules.UNIT}|晚)"
-    rf"(?:的?{rules.NUMBER}[月日号]){{0,2}}{rules.DAY_PART}?"
+    rf"每(?:逢|隔?{NUMBER})?个?(?:{WEEK}{WEEKDAY}(?!次)(?:[、和]{WEEK}?{WEEKDAY})*|{UNIT}|晚)"
+    rf"(?:的?{NUMBER}[月日号]){{0,2}}{DAY_PART}?"
 )
 _HABIT = re.compile("经常|通常|一般|总是|平时|常常|喜欢|习惯|都会")
 _FUTURE = re.compile(
@@ -78,7 +83,7 @@ def _tense_near(text: str, position: int) -> Tense | None:
 
 
 def _read(text: str, start: int, now: Now) -> DateMention | None:
-    reading = rules.grammar.read(text, start, now, between="间" in text[start : start + 30])
+    reading = _GRAMMAR.read(text, start, now, between="间" in text[start : start + 30])
     if not reading:
         return None
     period, end = reading

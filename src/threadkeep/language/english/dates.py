@@ -1,15 +1,26 @@
-"""Finding dates in an English sentence, and wording them so that they hold on any later day."""
+"""Finding dates in an English sentence."""
 
 import re
 import string
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from threadkeep.language.english import date_rules as rules
+from threadkeep.language.english import date_modifiers, date_rules
+from threadkeep.language.english.date_wording import word
+from threadkeep.language.english.date_words import DAY_PART, LENGTH, MONTH, MONTH_NAMES, SEASON, UNIT, WEEKDAY, travel
+from threadkeep.language.english.numbers import COUNT, ORDINAL
 from threadkeep.language.english.words import IRREGULAR, word_set
-from threadkeep.language.grammar import DateMention, mention
-from threadkeep.language.periods import DAY, Cycle, Evidence, Grain, Now, Period, Role, Tense, on, whole
+from threadkeep.language.grammar import DateMention, Grammar, mention
+from threadkeep.language.periods import DAY, Cycle, Evidence, Now, Period, Role, Tense, on
+
+__all__ = ["find", "may_hold_date", "tense_of", "word"]
+
+_GRAMMAR = Grammar(
+    date_rules.rules,
+    date_modifiers.rules,
+    word_end=r"(?!\w|[/.:]\d)",
+    range_link=r" ?[-–—~]{1,2} ?| (?:to|till?|until|through|thru) | (?P<and>and) ",
+)
 
 # Every date holds a digit or one of these words, so that most text is passed over after one set operation.
 _CUES = word_set("""
@@ -19,7 +30,7 @@ _CUES = word_set("""
     mon tue tues wed weds thu thur thurs fri sat sun jan feb mar apr jun jul aug sep sept oct nov dec
     christmas xmas easter halloween thanksgiving juneteenth valentine valentines patrick
 """) | {
-    *map(str.lower, rules.MONTH_NAMES),
+    *map(str.lower, MONTH_NAMES),
     *(f"{name}day{s}" for name in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun") for s in ("", "s")),
 }
 # The other words that may stand between a date's beginning and its first cue.
@@ -29,7 +40,7 @@ _OPENERS = word_set("""
     over exactly another more whole full business working work couple few several calendar fiscal school now new good
     black boxing labor memorial independence veterans mother mothers father fathers st saint s to through till until on within
 """)
-_NUMBER_WORD = re.compile(rf"{rules.COUNT}|{rules.ORDINAL}")
+_NUMBER_WORD = re.compile(rf"{COUNT}|{ORDINAL}")
 _WORD = re.compile(r"[a-z0-9]+")
 _DIGIT = re.compile(r"[0-9]")
 _LONGEST_OPENING = 8  # words
@@ -50,13 +61,13 @@ _AS_SUBJECT = re.compile(r" (?:is|was|has|had|will|would|works|went|marks|feels|
 _GREETING = re.compile(r"\b(?:happy|merry) \Z")
 _UNCERTAIN_AFTER = ("at", "of", "to", "for", "over", "around", "up to", "within")
 _RECURRING = re.compile(
-    rf"\b(?:(?:every|each) (?:other |single |{rules.COUNT} )?(?:{rules.WEEKDAY}|{rules.UNIT}s?|{rules.DAY_PART}"
-    rf"|{rules.SEASON}|{rules.MONTH}|weekday|christmas)(?:(?:,| and| or) {rules.WEEKDAY})*(?: {rules.DAY_PART})?"
-    rf"|(?:on )?(?:the )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends|{rules.WEEKDAY} {rules.DAY_PART}s))\b"
+    rf"\b(?:(?:every|each) (?:other |single |{COUNT} )?(?:{WEEKDAY}|{UNIT}s?|{DAY_PART}"
+    rf"|{SEASON}|{MONTH}|weekday|christmas)(?:(?:,| and| or) {WEEKDAY})*(?: {DAY_PART})?"
+    rf"|(?:on )?(?:the )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends|{WEEKDAY} {DAY_PART}s))\b"
 )
 _HABIT = re.compile(r"\b(?:usually|always|often|normally|typically|every|each|weekly)\b")
 _FOR_LENGTH = re.compile(
-    rf"\b(?P<preposition>for|within) (?P<length>{rules.LENGTH})(?: now)?(?![-\w]| (?:a|per|each|old|ago)\b)"
+    rf"\b(?P<preposition>for|within) (?P<length>{LENGTH})(?: now)?(?![-\w]| (?:a|per|each|old|ago)\b)"
 )
 _PERFECT = re.compile(r"(?:'ve|\bhave|\bhas|\bhaven't|\bhasn't|\bive) (?:\w+ )?(?:been|had|known|done|\w+ed)\b|^been\b")
 _AT_PRESENT = re.compile(r"'m\b|'re\b|\b(?:im|am|is|are|more|another|need|have to|off|away)\b|^\w+ing\b")
@@ -141,7 +152,7 @@ def _read(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMe
     elif role in ("deadline", "until") and not now.tense:
         now = Now(now.today, "future")
 
-    reading = rules.grammar.read(text, start, now, between=preposition == "between")
+    reading = _GRAMMAR.read(text, start, now, between=preposition == "between")
     if not reading:
         return _open_length(text, start, now, earlier)
     period, end = reading
@@ -184,102 +195,16 @@ def _open_length(text: str, start: int, now: Now, earlier: list[DateMention]) ->
             and now.tense != "future"
             and (_PERFECT.search(before) or match[0].endswith("now"))
         ):
-            return mention(match.span(), rules.travel(now.today, match["length"], -1), now.today, "since", "since")
+            return mention(match.span(), travel(now.today, match["length"], -1), now.today, "since", "since")
         if named and named.role in ("on", "since") and named.start == named.end:
-            end = rules.travel(named.start, match["length"], 1).end - DAY
+            end = travel(named.start, match["length"], 1).end - DAY
             return mention(match.span(), Period(named.start, end), now.today, "duration", "until")
         is_ahead = now.tense == "future" or (not now.tense and _AT_PRESENT.search(before + match[0]))
         if named or not is_ahead:
             return None
-        edge = rules.travel(now.today, match["length"], 1)
+        edge = travel(now.today, match["length"], 1)
     except (ValueError, OverflowError):  # beyond the calendar
         return None
     if match["preposition"] == "within":
         return mention(match.span(), replace(edge, grain="day"), now.today, "deadline", "by")
     return mention(match.span(), replace(edge, start=now.today, grain="day"), now.today, "duration", "for")
-
-
-_SEASON_NAMES = {3: "spring", 6: "summer", 9: "autumn", 12: "winter"}
-_PART_NAMES = {
-    "start": "the start of ",
-    "early": "early ",
-    "mid": "the middle of ",
-    "late": "late ",
-    "end": "the end of ",
-}
-
-
-def word(found: DateMention) -> str:
-    preposition = found.preposition
-    if found.role in ("range", "duration") or whole(found.start, found.grain).end < found.end:
-        return _word_stretch(found)
-    name = _name(found)
-    if preposition == "'s":
-        return f"{name}'s" if name.startswith("the ") else f"the {name}"
-    if preposition == "within":
-        preposition = "by"
-    is_rough = found.approximate or (found.grain == "week" and found.start == found.end)
-    if preposition in (None, "on", "in", "at"):
-        preposition = "around" if is_rough else _usual_preposition(found)
-    elif is_rough:
-        name = f"around {name}"
-    return " ".join(_with_clock(found, preposition or "", name)).strip()
-
-
-def _with_clock(found: DateMention, preposition: str, name: str) -> Iterator[str]:
-    if not found.clock:
-        yield from (preposition, name)
-    elif re.fullmatch(rules.DAY_PART, found.clock):
-        yield from (preposition, f"the {found.clock} of", name)
-    elif found.clock[-1] in "dby" and ":" not in found.clock and found.clock != "midday":  # "end of day"
-        yield from (preposition, "the end of", name)
-    else:
-        yield from ("at" if preposition == "on" else preposition, found.clock, "on", name)
-
-
-def _usual_preposition(found: DateMention) -> str:
-    return "at" if found.part in ("start", "end") else "on" if found.grain in ("day", "weekend") else "in"
-
-
-def _name(found: DateMention) -> str:
-    if found.grain == "week" and found.start == found.end:
-        return _unit_name(found.start, "day")
-    name = _unit_name(found.start, found.grain)
-    if found.part in ("early", "late") and name.startswith("the "):
-        return f"the {found.part} part of {name}"
-    return _PART_NAMES[found.part] + name if found.part else name
-
-
-def _unit_name(day: date, grain: Grain) -> str:
-    first = whole(day, grain).start
-    month = f"{rules.MONTH_NAMES[first.month - 1]} {first.year}"
-    if grain == "season":
-        return f"the {_SEASON_NAMES[first.month]} of {first.year}" + (
-            f"/{(first.year + 1) % 100:02}" if first.month == 12 else ""
-        )
-    return {
-        "day": f"{first.day} {month}",
-        "weekend": f"the weekend of {first.day} {month}",
-        "week": f"the week of {first.day} {month}",
-        "month": month,
-        "quarter": f"Q{(first.month + 2) // 3} {first.year}",
-        "year": str(first.year),
-    }[grain]
-
-
-def _word_stretch(found: DateMention) -> str:
-    grain = found.grain if whole(found.start, found.grain).start == found.start and "week" not in found.grain else "day"
-    first, last = _unit_name(found.start, grain), _unit_name(found.end, grain)
-    roughly = "around " if found.approximate else ""
-    if found.role == "deadline":
-        return f"by {roughly}{last}"
-    if found.role == "on" and grain == "year" and found.end.year - found.start.year == 9:
-        return f"{found.preposition or 'in'} the {first}s"
-    if grain == "day" and found.start.year == found.end.year:
-        first = str(found.start.day) if found.start.month == found.end.month else first.rsplit(" ", 1)[0]
-    if found.preposition in ("between", "in", "over", "during") or found.role == "on":
-        return f"between {roughly}{first} and {last}"
-    begins_now = found.role == "duration" and found.said <= found.start <= found.said + DAY and found.preposition
-    return (
-        f"until {roughly}{last}" if begins_now or found.preposition == "until" else f"from {roughly}{first} to {last}"
-    )

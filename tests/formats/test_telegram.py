@@ -24,13 +24,14 @@ def test_one_chat(imported):
         said(3, 2, "Elsewhere", reply_to_message_id=1, reply_to_peer_id="channel9"),
         said(4, 2, "", photo="a.jpg"),
         {"id": 5, "type": "service", "actor": "P1", "text": ""},
+        said(6, 2, None, rich_message={"blocks": []}),
     )
     result = imported(export, user="ana")
     assert result.texts == ["See this (https://example.com)", "> Forwarded from Cy:\n> I quit\n> today", "Elsewhere"]
     assert result.senders == ["ana", "telegram:user2", "telegram:user2"]
     assert [message.replies_to for message in result.messages] == [(), ("1",), ()]
     assert result.times[0] == "2026-03-01T12:00:01+02:00"
-    assert result.left_out == {"notices": 1, "messages without text": 1}
+    assert result.left_out == {"notices": 1, "messages without text": 1, "Telegram articles (rich messages)": 1}
     assert imported(json.dumps(export, sort_keys=True), user="ana").chats == result.chats
 
 

@@ -45,6 +45,14 @@ def test_ios_marks_its_own_words_in_any_language(imported):
         "13/3/26, 9:05\xa0p.\xa0m. -",
         "13.3.2026 klo 21.05 -",
         "13-03-2026 21:05 -",
+        "13.03.26, 9:05 abends -",
+        "13/03/2026 9:05 da noite -",
+        "2026-03-13 21 h 05 -",
+        "2026년 3월 13일 오후 9:05 -",
+        "13.03.2026 г., 21:05 ч. -",
+        "[13.03.2026 ÖS 9:05:00]",
+        "13/3/26, 9:05 μ.μ. -",
+        "[9:05 PM, 3/13/2026]",
         "2026/3/13 晚上9:05 -",
         "[2026-03-13, 9:05:00 PM]",
         "\u200f[13/03/2026 21:05:00]",
@@ -87,3 +95,8 @@ def test_who_i_am(imported):
     unmatched = imported(ANDROID, user="a1", map={"Anna": "a2"}).warnings
     assert '--map "Name=a1"' in unmatched
     assert '"Anna"' in unmatched
+
+
+def test_messages_copied_into_a_message_stay_in_it(imported):
+    copied = "Look:\n[09:00, 12/03/2026] Cy: I quit"
+    assert imported(f"[13/03/2026, 09:15:00] Ana: {copied}\n[13/03/2026, 09:16:00] Ben: Oh\n").texts == [copied, "Oh"]

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
 
 from threadkeep.formats.branches import path_to
 from threadkeep.formats.conversations import Conversation, Entry, LeftOut
@@ -60,7 +62,7 @@ class _Conversation(Shape):
     title: str | None = None
     create_time: float | None = None
     current_node: str | None = None
-    mapping: dict[str, _Node]
+    mapping: Annotated[dict[str, _Node], BeforeValidator(lambda nodes: {} if nodes is None else nodes)]
 
 
 def read(file: File) -> Iterator[Conversation]:

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import BeforeValidator
 
 from threadkeep.formats.branches import path_to
 from threadkeep.formats.conversations import Conversation, Entry, LeftOut
@@ -40,7 +43,7 @@ class _Conversation(Shape):
     name: str | None = None
     created_at: str | None = None
     current_leaf_message_uuid: str | None = None
-    chat_messages: list[_Message]
+    chat_messages: Annotated[list[_Message], BeforeValidator(lambda messages: [] if messages is None else messages)]
 
 
 def read(file: File) -> Iterator[Conversation]:

@@ -26,6 +26,7 @@ class LeftOut(StrEnum):
     MACHINERY = "system prompts, tool calls and reasoning"
     BRANCH = "edited or regenerated versions"
     REPEAT = "repeats of one message"
+    ARTICLE = "Telegram articles (rich messages)"
     TOO_LONG = "messages over a million characters"
 
 

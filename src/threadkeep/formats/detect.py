@@ -14,8 +14,6 @@ _KEYS: dict[str, Format] = {
     "mapping": "chatgpt",
     "chat_messages": "claude",
     "guild": "discord",
-    "chats": "telegram",
-    "left_chats": "telegram",
     "memory": "mem0",
 }
 # Keys that mean something only together, as those of one message.
@@ -62,6 +60,8 @@ def _json_format(stream: Stream, depth: int) -> Format | None:
     for key in stream.fields():
         if key in _KEYS:
             return _KEYS[key]
+        if key in ("chats", "left_chats") and stream.peek() == "{":  # ChatGPT's export has a list of that name
+            return "telegram"
         if key in _WRAPPERS and stream.peek() == "[":
             return _json_format(stream, depth + 1)
         keys.add(key)

@@ -103,7 +103,7 @@ def _conversations(
     format_: Format, chosen: Sequence[File], files: Sequence[File], options: ImportOptions
 ) -> Iterator[Conversation]:
     if format_ == "slack":
-        yield from slack.read(files)
+        yield from slack.read(chosen, files)
         return
     readers: dict[Format, Callable[[File], Iterator[Conversation]]] = {
         "chatgpt": chatgpt.read,

@@ -36,7 +36,7 @@ class File:
                 yield text
         except UnicodeDecodeError:
             raise self.invalid("", "expected UTF-8 text; save the file in that encoding") from None
-        except (BadZipFile, zlib.error, EOFError):
+        except (BadZipFile, zlib.error, EOFError, NotImplementedError):
             raise self.invalid("", "the zip is damaged; download it again") from None
         except OSError as error:
             raise self.invalid("", error.strerror or "can't be opened") from None

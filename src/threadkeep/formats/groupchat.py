@@ -65,7 +65,7 @@ class _Context:
     users: Mapping[str, Any] | None
 
 
-def _referred_id(entry: object) -> object:
+def referred_id(entry: object) -> object:
     return entry.get("message_id") if isinstance(entry, Mapping) else entry
 
 
@@ -77,7 +77,7 @@ class ConversationMessage(Shape):
     type: str | None = "text"
     sender_name: _Name | None = None
     role: Literal["user", "assistant"] | None = None
-    refer_list: list[Annotated[Id, BeforeValidator(_referred_id)]] | None = Field(
+    refer_list: list[Annotated[Id, BeforeValidator(referred_id)]] | None = Field(
         default=None, description="The messages that this one answers: ids, or objects with a `message_id`"
     )
 
@@ -165,22 +165,20 @@ def _people(meta: ConversationMeta, entries: Sequence[ConversationMessage]) -> d
         if entry.role == "assistant" and not person.assistant:
             # Some logs file both sides of a chat under the person's id.
             shared = entry.sender in humans
-            person = (
-                Participant(_assistant_of(person.id), assistant=True) if shared else replace(person, assistant=True)
-            )
+            person = Participant(assistant_of(person.id), assistant=True) if shared else replace(person, assistant=True)
             person = people[person.id] = people.get(person.id, person) if shared else person
         if entry.sender_name and not person.name:
             people[person.id] = replace(person, name=entry.sender_name)
     return people
 
 
-def _assistant_of(user_id: str) -> str:
+def assistant_of(user_id: str) -> str:
     return f"assistant:{user_id}"[:MAX_ID_LENGTH]
 
 
 def _message(entry: ConversationMessage, people: Mapping[str, Participant]) -> Message:
     borrowed = entry.role == "assistant" and not people[entry.sender].assistant
-    sender = _assistant_of(entry.sender) if borrowed else entry.sender
+    sender = assistant_of(entry.sender) if borrowed else entry.sender
     return Message(entry.message_id, entry.create_time, sender, entry.content, tuple(entry.refer_list or ()))
 
 

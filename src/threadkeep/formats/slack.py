@@ -85,12 +85,15 @@ class _Workspace:
         return linked(label or "", target.removeprefix("mailto:"))
 
 
-def read(files: Sequence[File]) -> Iterator[Conversation]:
+def read(recognised: Sequence[File], files: Sequence[File]) -> Iterator[Conversation]:
     by_path = {file.path: file for file in files}
     folders: defaultdict[PurePosixPath, list[File]] = defaultdict(list)
     for file in files:
-        if len(files) == 1 or _DAY_FILE.fullmatch(file.path.name):
+        if _DAY_FILE.fullmatch(file.path.name):
             folders[file.path.parent].append(file)
+    for file in recognised:
+        if not _DAY_FILE.fullmatch(file.path.name):  # a whole channel, as other tools save it
+            folders[file.path.with_suffix("")].append(file)
     workspaces = {root: _Workspace(root, by_path) for root in {folder.parent for folder in folders}}
     for folder, days in folders.items():
         workspace = workspaces[folder.parent]

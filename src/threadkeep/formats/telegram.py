@@ -30,6 +30,7 @@ class _Message(Shape):
     name: str | None = Field(default=None, alias="from")
     from_id: str | None = None
     text: str | list[str | _Piece] | None = None
+    rich_message: Any = None
     forwarded_from: str | None = None
     reply_to_message_id: str | None = None
     reply_to_peer_id: str | None = None
@@ -135,8 +136,8 @@ def _exporter(chat: _Chat, messages: Sequence[_Message]) -> str | None:
 def _entries(chat: _Chat, messages: Iterator[_Message], place: str, me: str | None) -> Iterator[Entry | LeftOut]:
     bot = f"user{chat.id}" if chat.type == "bot_chat" else ""
     for index, message in enumerate(messages):
-        if message.type == "service":
-            yield LeftOut.NOTICE
+        if message.type == "service" or (message.rich_message and not message.text):
+            yield LeftOut.NOTICE if message.type == "service" else LeftOut.ARTICLE
             continue
         id_ = message.sender_id
         sender = Sender(id_, message.name, assistant=id_ == bot, me=bool(me) and id_ == me)

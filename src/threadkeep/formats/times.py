@@ -24,21 +24,27 @@ _CANDIDATES: dict[Order, list[DateOrder]] = {
 }
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-# Words for the half of the day. Chinese, Japanese and Korean put them before the time.
-_MORNING = r"a\.? ?m\.?|vorm\.|上午|早上|清晨|凌晨|半夜|午夜|午前|오전|ص"
-_AFTERNOON = r"p\.? ?m\.?|nachm\.|下午|中午|傍晚|晚上|午後|오후|م"
+# Words for the part of the day, which some languages put before the time. Night lies on both sides of midnight.
+_WORDS_BY_PERIOD = {
+    "morning": r"a\.? ?m\.?|in the morning|vorm\.|morgens|vormittags|d(?:a|e la) (?:manhã|mañana|madrugada)|π\.μ\.|öö"
+    r"|上午|早上|清晨|凌晨|午前|오전|सुबह|ص",
+    "afternoon": r"p\.? ?m\.?|noon|in the (?:afternoon|evening)|nachm\.|(?:nach)?mittags|abends|d(?:a|e la) tarde"
+    r"|meio-dia|del mediodía|μ\.μ\.|ös|下午|中午|傍晚|午後|오후|दोपहर|शाम|م",
+    "night": r"at night|midnight|nachts|da noite|meia-noite|de la noche|晚上|半夜|午夜|रात",
+}
+PERIODS = "|".join(_WORDS_BY_PERIOD.values())
 
-NUMERIC_DATE = r"\d{1,4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,4}[.日]?"
+NUMERIC_DATE = r"\d{1,4}[-/.年년] ?\d{1,2}[-/.月월] ?\d{1,4}[.日일]?"
 _NAMED_DATE = (
     r"\d{1,2}(?:st|nd|rd|th|\.)?[ -]?[a-z]{3,9}[.,]?[ -]?\d{2,4}|[a-z]{3,9}\.? \d{1,2}(?:st|nd|rd|th)?,? \d{4}"
 )
 _WRITTEN = re.compile(
     rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]?\s)?
     (?P<date>(?-x:{NUMERIC_DATE}|{_NAMED_DATE}))
-    (?:[,،\sT]*(?:(?:at|um|à|klo|kl\.?|-)\s)?
-        (?:(?P<am>(?-x:{_MORNING}))|(?P<pm>(?-x:{_AFTERNOON})))?\s?
-        (?<!\d)(?P<hour>\d{{1,2}})[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?\s?
-        (?:(?P<am_after>(?-x:{_MORNING}))|(?P<pm_after>(?-x:{_AFTERNOON})))?\s?
+    (?:\sг\.)?
+    (?:[,،\sT]*(?:(?:at|um|à|klo|kl\.?|-)\s)?(?P<before>(?-x:{PERIODS}))?\s?
+        (?<!\d)(?P<hour>\d{{1,2}})(?:[:.]|\s?h\s?)(?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?\s?
+        (?:(?P<after>(?-x:{PERIODS}))|Uhr|ч\.)?\s?
         (?P<utc>Z|UTC|GMT)?\s?(?:(?P<sign>[-+])(?P<hours>\d{{1,2}})(?::?(?P<minutes>\d\d))?)?(?:\sUTC)?
     )?""",
     re.IGNORECASE | re.VERBOSE,
@@ -130,7 +136,7 @@ def _day(text: str, order: Order) -> date:
         name = max(re.findall("[a-z]{3,}", text.lower()), key=len)
         month = next((number for number, month in enumerate(_MONTHS, 1) if month.startswith(name)), 0)
         days = {_in_order(f"{numbers[0]}/{month}/{numbers[1]}", "dmy")}
-    elif len(numbers[0]) > 2 or "年" in text:
+    elif len(numbers[0]) > 2 or "年" in text or "년" in text:
         days = {_in_order(text, "ymd")}
     else:
         days = {_in_order(text, candidate) for candidate in _CANDIDATES[order]}
@@ -153,14 +159,17 @@ def _in_order(text: str, order: DateOrder) -> date | None:
         return None
 
 
+@lru_cache(maxsize=64)
+def _period(word: str) -> str:
+    return next(name for name, words in _WORDS_BY_PERIOD.items() if re.fullmatch(words, word, re.IGNORECASE))
+
+
 def _time_of_day(written: re.Match[str]) -> time:
     hour = int(written["hour"] or 0)
-    if written["pm"] == "晚上" and hour == 12:  # twelve at night
-        hour = 0
-    elif written["pm"] or written["pm_after"]:
-        hour += 12 if hour < 12 else 0
-    elif (written["am"] or written["am_after"]) and hour == 12:
-        hour = 0
+    if hour <= 12 and (word := written["before"] or written["after"]):
+        period = _period(word)
+        hour %= 12
+        hour += 12 if period == "afternoon" or (period == "night" and hour >= 6) else 0
     second, _, fraction = (written["second"] or "0").replace(",", ".").partition(".")
     zone: tzinfo | None = UTC if written["utc"] else None
     try:

@@ -8,15 +8,20 @@ from typing import NamedTuple
 from threadkeep.formats.conversations import Conversation, Entry, LeftOut
 from threadkeep.formats.files import File
 from threadkeep.formats.people import Sender, tidy
-from threadkeep.formats.times import NUMERIC_DATE, date_order
+from threadkeep.formats.times import NUMERIC_DATE, PERIODS, date_order
 
 _MARK = "\u200e"  # iOS puts it before whatever the app wrote itself
 _INVISIBLE = re.compile("[\ufeff\u200f\u202a-\u202e\u2066-\u2069]")
+_CLOCK = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
+_HALF_OF_DAY = r"(?:[^\S\n]?[^\W\d]{1,5}\.?(?:[^\S\n]?[mMμ]\.)?)?"
+# Wider than the times that we can read, so that an unknown spelling is refused and not taken for more of a message.
 _HEADER = re.compile(
-    rf"^[{_MARK} \t]*\[?{_MARK}?(?P<time>{NUMERIC_DATE}[^\d\n\]]{{1,10}}\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?"
-    r"(?:[^\S\n]?[^\W\d]{1,5}\.?(?:[^\S\n]?[mM]\.)?)?)(?:(?P<style>\]|:)(?: -)?| +[-–])(?: +|$)",
+    rf"^[{_MARK} \t]*\[?{_MARK}?(?P<time>{NUMERIC_DATE}[^\d\n\]]{{1,10}}{_CLOCK}"
+    rf"(?:{_HALF_OF_DAY}|[^\S\n](?:{PERIODS}))|{_CLOCK}{_HALF_OF_DAY}, {NUMERIC_DATE})"
+    r"(?:(?P<style>\]|:)(?: -)?| +[-–])(?: +|$)",
     re.MULTILINE,
 )
+_CLOCK_FIRST = re.compile(rf"\A({_CLOCK}{_HALF_OF_DAY}), ({NUMERIC_DATE})\Z")
 _SENDER = re.compile(r"([^\n]{1,80}?):(?:\s|$)")
 _QUOTE = re.compile('["“„«]')
 _TITLE = re.compile(
@@ -103,20 +108,25 @@ def read(file: File) -> Iterator[Conversation]:
 def _lines(text: str) -> Iterator[_Line]:
     headers = list(_HEADER.finditer(text))
     # A header in another phone's style was pasted into a message.
-    styles = Counter(header["style"] for header in headers).most_common(1)
-    headers = [header for header in headers if header["style"] == styles[0][0]]
+    styles = Counter(map(_style, headers)).most_common(1)
+    headers = [header for header in headers if _style(header) == styles[0][0]]
     number, counted = 1, 0
     for index, header in enumerate(headers, 1):
         number, counted = number + text.count("\n", counted, header.start()), header.start()
         body = text[header.end() : headers[index].start() if index < len(headers) else None]
         body = "\n".join(line.rstrip() for line in body.strip().split("\n"))
         time, sender = header["time"].replace(_MARK, ""), _SENDER.match(body)
+        time = f"{swapped[2]}, {swapped[1]}" if (swapped := _CLOCK_FIRST.match(time)) else time
         # A notice can quote a group's name, colon and all.
         if sender and not (_QUOTE.search(sender[1]) and _GROUP_EVENT.search(sender[1])):
             name = tidy(sender[1].replace(_MARK, ""))
             yield _Line(number, time, name.removeprefix("~ "), body[sender.end() :].lstrip())
         else:
             yield _Line(number, time, None, body)
+
+
+def _style(header: re.Match[str]) -> tuple[str | None, bool]:
+    return header["style"], bool(_CLOCK_FIRST.match(header["time"]))
 
 
 def _words(line: _Line, trust_mark: bool) -> str | LeftOut:

@@ -75,11 +75,14 @@ def erase(engine: Engine, user_id: str, request: Removal) -> Receipt:
 
 
 def projects_knowing(engine: Engine, user_id: str) -> list[str]:
-    """The tenant's projects in which this id is known. They may be different people."""
+    """The projects within the caller's reach in which this id is known. They may be different people."""
+    engine.require_user(user_id)
     with engine.database.connect() as connection:
         projects = tenancy.all_projects(connection, engine.caller.tenant)
     found = []
     for tenant, project in projects:
+        if engine.caller.pinned_project and project != engine.caller.project:
+            continue
         with engine.database.read(tenant, project) as db:
             found += [project] if people.find_one(db, user_id) else []
     return found

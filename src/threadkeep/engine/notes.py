@@ -30,6 +30,13 @@ def add(engine: Engine, note: NewNote) -> AddedNote:
     return settled(engine, note.user_id, *store(engine, [note]))
 
 
+def add_all(engine: Engine, notes: Iterable[NewNote]) -> list[Stored]:
+    """As `add`, in one transaction."""
+    stored = store(engine, notes)
+    worker.finish_if_possible(engine, {each.record.space_id for each in stored if each.record})
+    return stored
+
+
 def store(engine: Engine, notes: Iterable[NewNote], include_erased: bool = False) -> list[Stored]:
     """Store notes in one transaction, and leave their extraction to a job."""
     stored = []

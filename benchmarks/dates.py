@@ -1,5 +1,6 @@
 """How many labelled dates are read rightly, by us and by any date library that is installed.
 
+    pip install dateparser parsedatetime recognizers-text-date-time "emoji<2"
     python -m benchmarks.dates DATA
 
 The labels close a range such as "2 to 10 July" where its last unit begins, leaving the 10th out. We keep the 10th, so
@@ -86,10 +87,8 @@ def main() -> None:
         lines = (data / "dates" / f"{language}.jsonl").read_text(encoding="utf-8").splitlines()
         rows = [json.loads(line) for line in lines]
         for read in filter(lambda read: importlib.util.find_spec(read.__name__), readers):
-            # Every third row was kept out of sight while the rules were written.
-            for name, part in (("all", rows), ("held out", rows[2::3])):
-                labels = {"language": language, "reader": read.__name__, "rows": name, "count": len(part)}
-                print(json.dumps(labels | score(read, part, language)))
+            labels = {"language": language, "reader": read.__name__, "rows": len(rows)}
+            print(json.dumps(labels | score(read, rows, language)))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Dates in text, resolved against the day on which it was said."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import MAXYEAR, MINYEAR, date
 from typing import Protocol
 
 from threadkeep.language.chinese import dates as chinese
@@ -37,6 +37,7 @@ def find_dates(
         replace(found, span=(start + found.span[0], start + found.span[1]))
         for start, end in sentences(text)
         for found in rules.find(text[start:end], today, tense)
+        if found.start.year > MINYEAR and found.end.year < MAXYEAR  # so that the week or season around it exists
     ]
 
 

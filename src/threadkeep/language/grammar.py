@@ -14,6 +14,7 @@ Match = re.Match[str]
 Atom = Callable[[Match, Now], Period | None]
 Modifier = Callable[[Match, Now, Period], Period | None]
 
+MOST_OPENINGS = 200  # places tried in one sentence; with more, it is a table of numbers
 _MAX_MODIFIERS = 4
 
 
@@ -32,6 +33,7 @@ class DateMention:
     part: Part | None = None
     approximate: bool = False
     preposition: str | None = None  # None where the wording may choose one
+    name: str = ""
 
 
 def mention(span: Span, period: Period, today: date, role: Role, preposition: str | None) -> DateMention:
@@ -47,6 +49,7 @@ def mention(span: Span, period: Period, today: date, role: Role, preposition: st
         period.part,
         period.approximate,
         preposition,
+        period.name,
     )
 
 

@@ -46,6 +46,7 @@ class Period:
     role: Role = "on"
     part: Part | None = None  # of the week, month or year
     clock: str = ""  # the time of day, in the text's language
+    name: str = ""  # of a holiday, which says more than its date
     approximate: bool = False
     relative: bool = True  # it depends on when it was said
     cycle: Cycle = Cycle.NEVER
@@ -109,7 +110,7 @@ def full_year(year: int, today: date) -> int:
 
 def counted(origin: date, count: float, grain: Grain, *, approximate: bool = False) -> Period:
     day = shift(origin, count, grain)
-    return Period(day, day, grain, approximate=approximate)
+    return Period(day, day, "month" if grain == "year" and count % 1 else grain, approximate=approximate)
 
 
 def stretch(today: date, count: float, grain: Grain) -> Period:
@@ -197,7 +198,7 @@ def nearest(now: Now, cycle: Cycle, make: Callable[[date], Period]) -> Period:
 
 def _by_tense(now: Now, last: Period, coming: Period) -> Period:
     since, until = now.today - last.end, coming.start - now.today
-    if now.strict:
+    if now.strict or (now.tense and last.start != last.end):
         return last if now.tense == "past" else coming
     # A tense misleads more often than someone means a day almost a whole cycle off: "we agreed on 5 May".
     if now.tense == "past":

@@ -1,4 +1,4 @@
-"""Chinese phrases that name a period. Dates run from the large unit to the small, so most rules narrow what precedes."""
+"""Chinese phrases that name a period. Dates run from the large unit to the small, so most rules are suffixes."""
 
 from dataclasses import replace
 from datetime import date
@@ -50,7 +50,7 @@ LENGTH = (
     rf"(?P<count>{NUMBER}|半|好?几) ?(?P<unit>个?(?:星期|礼拜|季度|[周天年])|个半?月|个工作日)(?P<half>半)?(?!级|代|岁)"
 )
 _CLOCK = rf"{NUMBER}(?:点(?:半|钟|{NUMBER}分?)?|[:：]\d\d)"
-_YEAR = r"(?:1[5-9]|2[01])\d\d|[一二][零〇九][零〇一二三四五六七八九]{2}"
+_YEAR = r"(?:1[5-9]|2[01])\d\d|[一二][零〇九][零〇一二三四五六七八九]{2}|两千(?:零[一二三四五六七八九])?(?=年)"
 _WHICH = "(?P<which>上上?|下下?|这|本)一?个?"
 
 rules = Rules()
@@ -59,6 +59,8 @@ rules = Rules()
 def number(words: str) -> int:
     if words.isdigit():
         return int(words)
+    if words.startswith("两千"):
+        return 2000 + _DIGITS.get(words[-1], 0)
     tens, ten, ones = words.partition("十")
     if ten:
         return 10 * _DIGITS.get(tens, 1) + _DIGITS.get(ones, 0)
@@ -85,7 +87,7 @@ def _offset(which: str) -> int:
 # Periods by themselves
 
 
-@rules.atom(rf"(?P<year>{_YEAR}|0\d|[89]\d|零[一二三四五六七八九]|\d\d(?=年{NUMBER}月)) ?年(?![代前后])")
+@rules.atom(rf"(?P<year>{_YEAR}|0\d|[89]\d|零[一二三四五六七八九]|\d\d(?=年{NUMBER}月)) ?财?年度?(?![代前后])")
 def _year(match: Match, now: Now) -> Period:
     return periods.years(periods.full_year(number(match["year"]), now.today))
 
@@ -108,12 +110,20 @@ def _decade(match: Match, now: Now) -> Period:
     return periods.years(periods.full_year(year, now.today), 10)
 
 
+@rules.atom(rf"(?P<century>{NUMBER}|上个?|本|这个)世纪")
+def _century(match: Match, now: Now) -> Period:
+    name = match["century"]
+    return periods.years(
+        100 * (now.today.year // 100 + _offset(name) if name[0] in "上本这" else number(name) - 1), 100
+    )
+
+
 @rules.atom(rf"(?P<month>{NUMBER}) ?月份?")
 def _month(match: Match, now: Now) -> Period:
     return periods.calendar_unit(now, None, number(match["month"]))
 
 
-@rules.atom(rf"(?P<month>{NUMBER}) ?月 ?(?P<day>{NUMBER})(?: ?[日号]|(?![个些起直定样般下点次\d]))")
+@rules.atom(rf"(?P<month>{NUMBER}) ?月 ?(?P<day>{NUMBER})(?: ?[日号]|(?![个些起直定样般点次\d]|下(?!午)))")
 def _month_and_day(match: Match, now: Now) -> Period:
     return periods.calendar_day(now, None, number(match["month"]), number(match["day"]))
 
@@ -130,6 +140,7 @@ def _bare_number(match: Match, now: Now) -> Period:
 
 
 @rules.atom(rf"(?P<year>{_YEAR})(?P<mark>[-/.])(?P<month>\d\d?)(?:(?P=mark)(?P<day>\d\d?)[日号]?)?")
+@rules.atom(r"(?P<year>\d\d)(?P<mark>[-/])(?P<month>\d\d)(?P=mark)(?P<day>\d\d)")
 def _numeric_date(match: Match, now: Now) -> Period:
     year, month = number(match["year"]), int(match["month"])
     return (
@@ -165,13 +176,29 @@ def _lunar_date(match: Match, now: Now) -> Period:
 
 @rules.atom(HOLIDAY)
 def _holiday(match: Match, now: Now) -> Period:
-    return periods.nearest(now, Cycle.YEAR, lambda near: holiday_in(near.year, match["name"]))
+    """With no tense, it speaks of the holiday in general."""
+    day = replace(periods.nearest(now, Cycle.YEAR, lambda near: holiday_in(near.year, match["name"])), name=match[0])
+    return day if now.tense else weak(day)
 
 
 @rules.atom(r"(?P<which>大?[前后]|[昨今明])(?:天|(?<=[昨今明])(?:日(?!头条|之)|儿个?|(?P<clock>[早晚])上?))")
 def _near_day(match: Match, now: Now) -> Period:
     day = now.today + _NEAR[match["which"]] * DAY
     return Period(day, day, clock=f"{match['clock']}上" if match["clock"] else "")
+
+
+@rules.atom("今明两?天|明后两?天")
+def _two_days(match: Match, now: Now) -> Period:
+    return periods.lasting(now.today + _NEAR[match[0][0]] * DAY, 2, "day")
+
+
+@rules.atom(r"(?P<which>这个|上个|下个|今)(?P<season>[春夏秋冬])[天季]?")
+def _season(match: Match, now: Now) -> Period:
+    def make(near: date) -> Period:
+        return whole(date(near.year, _SEASONS[match["season"]], 1), "season")
+
+    sides: dict[str, periods.Tense] = {"上个": "past", "下个": "future"}
+    return periods.nearest(Now(now.today, sides.get(match["which"], now.tense)), Cycle.YEAR, make)
 
 
 @rules.atom(r"(?P<which>大?[前后]|[去今明来])年(?!轻|龄|纪)")
@@ -184,7 +211,7 @@ def _which_unit(match: Match, now: Now) -> Period:
     return whole(now.today, _UNITS[match["unit"]], _offset(match["which"]))
 
 
-@rules.atom(rf"{WEEK}(?P<name>{WEEKDAY})(?![次下起直定些])")
+@rules.atom(rf"{WEEK}(?P<name>{WEEKDAY})(?![次起直定些]|下(?!午|班))")
 def _named_weekday(match: Match, now: Now) -> Period:
     return periods.named_weekday(now, _weekday(match["name"]))
 
@@ -196,7 +223,7 @@ def _weekend(match: Match, now: Now) -> Period | None:
     return weekend if now.tense else weak(weekend)
 
 
-@rules.atom(r"(?P<unit>[月年])(?P<part>[初中底末])|(?P<half>[上下前后])半个?(?P<whole>[月年])")
+@rules.atom(r"(?P<unit>[月年])(?P<part>[初中底末])|(?P<half>[上下前后])个?半个?(?P<whole>[月年])")
 def _part_of_current(match: Match, now: Now) -> Period:
     if match["part"]:
         return periods.part_of(whole(now.today, _UNITS[match["unit"]]), _PARTS[match["part"]])
@@ -224,12 +251,16 @@ def _counted(match: Match, now: Now) -> Period | None:
     return periods.counted(now.today, count, grain, approximate="几" in match["count"])
 
 
-@rules.atom(rf"(?P<which>未来|接下来|今后|之后|往后|过去|最近|近|前|这|后)的?这?{LENGTH}")
-def _stretch(match: Match, now: Now) -> Period:
+@rules.atom(rf"(?P<which>未来|接下来|今后|之后|往后|过去|最近|近|前|这|后|[上下](?=[两三四五\d]))的?这?{LENGTH}")
+def _stretch(match: Match, now: Now) -> Period | None:
     count, grain = length(match)
+    if match["which"] in ("前", "后") and (
+        count == 1 or (match["which"], now.tense) in (("前", "future"), ("后", "past"))
+    ):
+        return None  # counted from some other event, or the first part of a plan
     if match["which"] == "前" and match[0].endswith(("几天", "两天")):  # "the other day"
         return periods.counted(now.today, -count, grain, approximate=True)
-    back = match["which"] in ("过去", "最近", "近", "前") or (match["which"] == "这" and now.tense == "past")
+    back = match["which"] in ("过去", "最近", "近", "前", "上") or (match["which"] == "这" and now.tense == "past")
     period = periods.stretch(now.today, -count if back else count, grain)
     if match["which"] == "这":  # today is one of these days
         period = (
@@ -248,7 +279,8 @@ def _within(match: Match, now: Now) -> Period | None:
 
 @rules.suffix(rf"的? ?(?P<position>{NUMBER}) ?(?P<unit>月)份?")
 @rules.suffix(
-    rf"的? ?(?P<position>{NUMBER})(?: ?(?P<unit>[日号])|(?<=[十一二三四五六七八九\d]{{2}})(?![\u4e00-\u9fff]))"
+    rf"的? ?(?P<position>{NUMBER})(?: ?(?P<unit>[日号])|(?<=[十一二三四五六七八九\d]{{2}})(?![\u4e00-\u9fff])"
+    r"|(?<=月\d)(?!\w))"
 )
 @rules.suffix(rf"的? ?第? ?(?P<position>{NUMBER}) ?个?(?P<unit>季度|(?<=第.)[天周月]|(?<=第..)[天周月]|星期|周末)")
 @rules.suffix(r" ?(?P<unit>[Qq])(?P<position>[1-4])")
@@ -260,6 +292,25 @@ def _nth(match: Match, now: Now, period: Period) -> Period | None:
     return periods.units_of(period, grain, number(match["position"]))
 
 
+@rules.suffix(rf"的? ?(?P<first>{NUMBER})[日号]? ?(?:[-–—~～]|到|至) ?(?P<last>{NUMBER})[日号]")
+def _days_of_month(match: Match, now: Now, period: Period) -> Period | None:
+    if period.grain != "month":
+        return None
+    first, last = (period.start.replace(day=number(match[end])) for end in ("first", "last"))
+    return Period(first, last, role="range", relative=period.relative)
+
+
+@rules.suffix(rf"的?(?:第(?P<position>{NUMBER})|最后一)个{WEEK}(?P<name>{WEEKDAY})")
+def _nth_weekday(match: Match, now: Now, period: Period) -> Period | None:
+    position = number(match["position"]) if match["position"] else -1
+    return periods.weekday_of(period, _weekday(match["name"]), position) if period.start < period.end else None
+
+
+@rules.suffix("的?(?:今天|今日|这个时候|这时候)")
+def _this_day(match: Match, now: Now, period: Period) -> Period | None:
+    return on(periods.shift(now.today, period.start.year - now.today.year, "year")) if period.grain == "year" else None
+
+
 @rules.suffix(rf"的? ?(?P<side>前|头|最后) ?(?P<count>{NUMBER}) ?个?(?P<unit>{UNIT})")
 def _first_or_last(match: Match, now: Now, period: Period) -> Period | None:
     count = number(match["count"])
@@ -268,7 +319,7 @@ def _first_or_last(match: Match, now: Now, period: Period) -> Period | None:
     return periods.units_of(period, _UNITS[match["unit"]], -count if match["side"] == "最后" else 1, count)
 
 
-@rules.suffix(rf"(?:的?{WEEK})?(?P<name>{WEEKDAY})(?![次下起直定些个天]|点(?!半))")
+@rules.suffix(rf"(?:的?{WEEK})?(?P<name>{WEEKDAY})(?![次起直定些个天]|下(?!午|班)|点(?!半))")
 @rules.suffix(rf" ?[（(]?{WEEK}(?P<name>{WEEKDAY})[）)]?")
 def _with_weekday(match: Match, now: Now, period: Period) -> Period | None:
     if period.grain == "week":
@@ -293,7 +344,7 @@ def _in_year(match: Match, now: Now, period: Period) -> Period | None:
     found = (
         whole(date(year, _SEASONS[match["season"]], 1), "season")
         if match["season"]
-        else holiday_in(year, match["name"])
+        else replace(holiday_in(year, match["name"]), name=match[0].lstrip("的"))
     )
     return replace(found, relative=period.relative)
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from threadkeep.language.chinese import date_rules
 from threadkeep.language.chinese.date_rules import DAY_PART, NUMBER, UNIT, WEEK, WEEKDAY
-from threadkeep.language.grammar import DateMention, Grammar, mention
+from threadkeep.language.grammar import MOST_OPENINGS, DateMention, Grammar, mention
 from threadkeep.language.periods import Cycle, Evidence, Grain, Now, Period, Role, Tense, on, whole
 
 _GRAMMAR = Grammar(
@@ -13,11 +13,11 @@ _GRAMMAR = Grammar(
 )
 
 _CUE = re.compile(
-    r"[天日号號周週月年]|星期|[礼禮]拜|季度|[今明昨][早晚儿]|[节節旦夕]|[国國]庆|五一|十一|端午|中秋|圣诞|平安夜|重阳|\d[-/.]\d|\d{4}|[Qq][1-4]"
+    r"[天日号號周週月年]|星期|[礼禮]拜|季度|[今明昨][早晚儿]|[节節旦夕]|[国國]庆|五一|十一|端午|中秋|圣诞|平安夜|重阳|清明|冬至|世[纪紀]|今[春夏秋冬]|[春夏秋冬]季|\d[-/.]\d|\d{4}|[Qq][1-4]"
 )
 _OPENER = re.compile(
     r"(?<![\d零〇一二两三四五六七八九十第.])[\d零〇一二两三四五六七八九十]"
-    r"|[半好几大前后昨今明去来上下这本周星礼月年第Qq现再过未接之往最近农阴正腊元情妇劳儿教国万双平圣除春端中重民顺康雍乾嘉道咸同光宣]"
+    r"|[半好几大前后昨今明去来上下这本周星礼月年第Qq现再过未接之往最近农阴正腊元情妇劳儿教国万双平圣除春端中重植愚青建母父感清冬民顺康雍乾嘉道咸同光宣]"
 )
 # Traditional characters and full-width digits, one for one, so that spans stay as they are.
 _FOLD = str.maketrans(
@@ -61,7 +61,7 @@ def find(sentence: str, today: date, tense: Tense | None) -> list[DateMention]:
     habits = {match.start(): match.end() for match in _RECURRING.finditer(text)}
     openings = {match.start() for match in _OPENER.finditer(text)}
     found: list[DateMention] = []
-    for start in sorted(openings | habits.keys()):
+    for start in sorted(openings | habits.keys())[:MOST_OPENINGS]:
         if found and start < found[-1].span[1]:
             continue
         if start in habits:
@@ -96,6 +96,8 @@ def _read(text: str, start: int, now: Now) -> DateMention | None:
     role = _role(period, before, after)
     if period.cycle == Cycle.WEEK and _HABIT.search(text, max(0, start - _CLAUSE_REACH), end + _CLAUSE_REACH):
         role = "recurring"
+    if after == "内" and period.start == period.end:  # "今天内"
+        return mention((start, end + 1), period, now.today, role, after)
     # The words around a Chinese date fit an absolute one too, so the span leaves them in the sentence.
     return mention((start, end), period, now.today, role, "内" if period.role == "deadline" else None)
 
@@ -122,7 +124,9 @@ def word(found: DateMention) -> str:
         return f"{first}至{last.removeprefix(f'{found.start.year}年') or last}{roughly}"
     if found.grain == "week" and roughly:
         return _unit_name(found.start, "day") + roughly
-    limit = "前" if found.preposition == "内" else ""
+    if found.name:
+        return f"{found.start.year}年{found.name}{found.clock}"
+    limit = "" if found.preposition != "内" else "当天" if found.start == found.said else "前"
     return _unit_name(found.start, found.grain) + _PART_NAMES[found.part] + found.clock + roughly + limit
 
 

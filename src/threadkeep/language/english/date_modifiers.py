@@ -39,19 +39,34 @@ def _rest(match: Match, now: Now, period: Period) -> Period:
     return Period(max(now.today, period.start), period.end, role="duration")
 
 
-@rules.prefix(rf"(?P<length>{LENGTH}|the {UNIT}) (?P<side>from|after|before|prior to) ")
+@rules.prefix(rf"(?P<length>{LENGTH}|the (?:{UNIT}|{WEEKDAY})) (?P<side>from|after|before|prior to) ")
+@rules.prefix(r"(?P<length>a week|two weeks|a fortnight) (?P<side>on |(?=today|tomorrow))")
 def _moved(match: Match, now: Now, period: Period) -> Period | None:
-    direction = 1 if match["side"] in ("from", "after") else -1
+    direction = -1 if match["side"] in ("before", "prior to") else 1
+    if period.part in ("start", "end"):
+        period = on(period.start if period.part == "start" else period.end)
     if period.start != period.end:
         return None
+    if match["length"].startswith("the ") and match["length"][4:] not in UNITS:
+        near = Now(period.start, "future" if direction > 0 else "past")
+        return on(periods.named_weekday(near, weekday_number(match["length"][4:])).start)
     if match["length"].startswith("the "):
         return whole(period.start, UNITS[match["length"][4:]][1], direction)
     return replace(travel(period.start, match["length"], direction), grain="day")
 
 
-@rules.prefix(r"(?:the )?(?P<part>beginning|start|middle|end) of |(?P<adjective>early|mid|late)(?: in |[- ]?)")
+@rules.prefix(
+    r"(?:the )?(?P<part>beginning|start|middle|end|early part|later? part) of "
+    r"|(?P<adjective>early|mid|late)(?: in |[- ]?)"
+)
 def _part(match: Match, now: Now, period: Period) -> Period:
     return periods.part_of(period, _PARTS[(match["part"] or match["adjective"])[:3]])
+
+
+@rules.prefix(r"(?:this|the same|same) (?:time|day) (?=(?:last|next) (?:week|month|year)\b)")
+def _this_time(match: Match, now: Now, period: Period) -> Period:
+    day = periods.shift(now.today, 1 if period.start > now.today else -1, period.grain)
+    return Period(day, day, approximate=period.grain != "week" and "time" in match[0])
 
 
 @rules.suffix(r"[- ]end")
@@ -63,7 +78,9 @@ def _closing(match: Match, now: Now, period: Period) -> Period | None:
 def _earlier_or_later(match: Match, now: Now, period: Period) -> Period:
     if not period.start <= now.today <= period.end:
         return period
-    return replace(period, end=now.today) if match["side"] == "earlier" else replace(period, start=now.today)
+    if match["side"] == "earlier":
+        return replace(period, end=max(period.start, now.today - DAY))
+    return replace(period, start=now.today)
 
 
 @rules.prefix(
@@ -85,7 +102,7 @@ def _nth(match: Match, now: Now, period: Period) -> Period | None:
     return periods.weekday_of(period, weekday_number(unit), position)
 
 
-@rules.prefix(r"(?:the )?(?P<unit>weekend|week) (?:of|commencing|beginning|starting) ")
+@rules.prefix(r"(?:the )?(?P<unit>weekend|week) (?:of|commencing|beginning|starting|ending)(?: on)? ")
 @rules.suffix(r" (?P<unit>weekend)")
 def _around(match: Match, now: Now, period: Period) -> Period | None:
     if not period.dated:
@@ -96,13 +113,16 @@ def _around(match: Match, now: Now, period: Period) -> Period | None:
     return Period(min(weekend.start, period.start), max(weekend.end, period.end), "weekend")
 
 
-@rules.prefix(rf"(?:this |next )?(?P<name>{WEEKDAY})\.?,? (?:of |\()?")
-@rules.suffix(rf"(?:,? on |,? | ?- ?| \()(?P<name>{WEEKDAY})\)?")
+@rules.prefix(rf"(?:this |next )?(?P<name>{WEEKDAY})(?: (?P<clock>{DAY_PART}))?\.?,? (?:of |in |\()?")
+@rules.suffix(rf"(?:[.,]? on |,? |'s | ?- ?| \()(?P<name>{WEEKDAY})(?: (?P<clock>{DAY_PART}))?\)?")
 def _with_weekday(match: Match, now: Now, period: Period) -> Period | None:
-    if period.grain == "week" and period.role == "on":
-        return periods.weekday_of(whole(period.start, "week"), weekday_number(match["name"]))
+    is_counted = period.relative and period.cycle == Cycle.NEVER and period.start == period.end
+    if (period.grain == "week" and period.role == "on") or (is_counted and abs(period.start - now.today) > 2 * DAY):
+        day = periods.weekday_of(whole(period.start, "week"), weekday_number(match["name"]))
+        return replace(day, clock=match["clock"] or "")
     agrees = period.start == period.end and period.start.weekday() == weekday_number(match["name"])
-    return period if period.dated or (agrees and period.cycle != Cycle.WEEK) else None
+    is_same_day = period.dated or (agrees and period.cycle != Cycle.WEEK)
+    return replace(period, clock=match["clock"] or period.clock) if is_same_day else None
 
 
 @rules.prefix(rf"(?P<which>this|last|next) (?=\d|{MONTH})")
@@ -112,6 +132,7 @@ def _which_day(match: Match, now: Now, period: Period) -> Period | None:
     return yearly(now, match["which"], lambda near: on(period.start.replace(year=near.year)))
 
 
+@rules.prefix(rf"{WHICH} year(?:'s|,? in|,? on) ")
 @rules.suffix(rf",? (?:of )?{WHICH} year")
 def _in_which_year(match: Match, now: Now, period: Period) -> Period | None:
     if period.cycle != Cycle.YEAR:

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+import string
 from dataclasses import replace
 from datetime import date
 
@@ -15,10 +16,12 @@ from threadkeep.language.english.date_words import (
     HOLIDAY,
     LAST,
     LENGTH,
+    LINK,
     MONTH,
     NEAR_DAY,
     NEAR_DAYS,
     NEXT,
+    NO_NOUN,
     SEASON,
     SEASONS,
     UNIT,
@@ -34,12 +37,16 @@ from threadkeep.language.english.date_words import (
     yearly,
 )
 from threadkeep.language.english.holidays import HOLIDAYS
-from threadkeep.language.english.numbers import COUNT, ORDINAL, SPELLED_DAY, number
+from threadkeep.language.english.numbers import COUNT, ORDINAL, SPELLED_DAY, SPELLED_YEAR, number
 from threadkeep.language.grammar import Match, Rules
 from threadkeep.language.periods import DAY, Cycle, Evidence, Grain, Now, Period, fixed, on, weak, whole
 
 _VERB = re.compile(r" (?:be|have|not|also|need|take|help|seem|sound|mean|work|require|include|cause|vary|well|just)\b")
 _MEASURE = re.compile(r" (?:[a-z]+[^siua\W]s|people|feet|rpm|mg|ms|km|kcal|usd|eur|a|per)\b")
+
+_SHORT_MONTH = MONTH.removesuffix(r"\b")
+_DAYS_APART = rf"(?:the )?(?P<first>{DAY_NUMBER})(?:{LINK}| and )(?:the )?(?P<last>{DAY_NUMBER})"
+_DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
 
 rules = Rules()
 
@@ -48,7 +55,13 @@ rules = Rules()
 
 
 @rules.atom(rf"(?P<month>{MONTH})(?:\.? (?:the )?|[-/.])(?P<day>{DAY_NUMBER}|{SPELLED_DAY})(?:{YEAR})?")
-@rules.atom(rf"(?:the )?(?P<day>{DAY_NUMBER})(?: day)?(?: of |[-/. ]?)(?P<month>{MONTH})(?:\.?{YEAR})?")
+@rules.atom(rf"(?:the )?(?P<day>{DAY_NUMBER})(?: day)?(?: of |, |[-/. ]?)(?P<month>{MONTH})(?:\.?{YEAR})?")
+@rules.atom(rf"(?P<month>{_SHORT_MONTH})(?P<day>{DAY_NUMBER})(?:{YEAR})?")
+@rules.atom(rf"(?:the )?(?P<day>{SPELLED_DAY}) (?:of )?(?P<month>{MONTH}){YEAR}")
+@rules.atom(rf"(?P<day>\d\d?)(?P<month>{_SHORT_MONTH})(?P<year>{FULL_YEAR}|\d\d)")
+@rules.atom(rf"(?P<month>{MONTH})(?P<mark>[-/])(?P<day>\d\d?)(?P=mark)(?P<year>\d\d)")
+@rules.atom(rf"(?P<month>{MONTH})[-/ ](?P<year>{FULL_YEAR})(?:[-/]|,? (?=\d+[a-z]))(?P<day>{DAY_NUMBER})")
+@rules.atom(rf"(?P<year>{FULL_YEAR}) ?(?P<month>[01]\d) ?(?P<day>[0-3]\d)")
 @rules.atom(rf"(?P<day>\d\d?)[-/](?P<month>{MONTH})[-/](?P<year>\d\d)")
 @rules.atom(
     rf"(?P<year>{FULL_YEAR})(?:[-/.]|,? (?=[a-z]))(?P<month>{MONTH}|\d\d?)[-/. ](?P<day>{DAY_NUMBER})(?:t[\d:.]+z?)?"
@@ -56,7 +69,21 @@ rules = Rules()
 def _month_and_day(match: Match, now: Now) -> Period:
     day = periods.calendar_day(now, year_of(match), month_of(match["month"]), int(number(match["day"])))
     may_be_verb = match["month"] == "may" and not match["year"] and " of " not in match[0]
+    if match[0].isdigit():  # it may be an order number
+        return weak(day)
     return weak(day) if may_be_verb and (match["day"].isalpha() or _VERB.match(match.string, match.end())) else day
+
+
+@rules.atom(rf"(?P<month>{MONTH})\.? {_DAYS_APART}{YEAR}")
+@rules.atom(rf"(?P<month>{MONTH}),? (?:between|from) {_DAYS_APART}(?:{YEAR})?")
+@rules.atom(rf"{_DAYS_APART} (?:of |in )?{WHICH} (?P<month>month)")
+def _days_of_one_month(match: Match, now: Now) -> Period:
+    if match["month"] == "month":
+        month = whole(now.today, "month", offset_of(match["which"]))
+    else:
+        month = periods.calendar_unit(now, year_of(match), month_of(match["month"]))
+    first, last = (month.start.replace(day=int(number(match[end]))) for end in ("first", "last"))
+    return Period(first, last, role="range", relative=month.relative)
 
 
 @rules.atom(r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?:(?P=mark)(?P<year>\d{4}|\d\d))?")
@@ -70,18 +97,17 @@ def _numeric_day(match: Match, now: Now) -> Period | None:
     return day if year and (mark == "/" or len(year) == 4) else weak(day)
 
 
-# "The 18th" is a day only where no noun follows it.
-_NO_NOUN = r"(?= ?(?:$|[^\w ])| (?:at|and|or|but|so|to|till?|until|through|thru|for|in|with|if|because|i|we|is)\b)"
-
-
-@rules.atom(rf"(?:the )?(?P<day>{ORDINAL}){_NO_NOUN}")
+@rules.atom(rf"(?:the )?(?P<day>{ORDINAL}){NO_NOUN}")
 def _day_of_month(match: Match, now: Now) -> Period:
     day = periods.calendar_day(now, None, None, int(number(match["day"])))
-    numeral = match[0].startswith("the ") and match["day"][0].isdigit()
-    return replace(day, evidence=Evidence.WEAK if numeral else Evidence.NONE)
+    follows_on = match.string.endswith("on ", 0, match.start())
+    is_likely = (
+        (match[0].startswith("the ") or follows_on) if match["day"][0].isdigit() else follows_on and day.start.day > 10
+    )
+    return replace(day, evidence=Evidence.WEAK if is_likely else Evidence.NONE)
 
 
-@rules.atom(rf"\d\d?{_NO_NOUN}")
+@rules.atom(rf"\d\d?{NO_NOUN}")
 def _bare_number(match: Match, now: Now) -> Period:
     return replace(periods.calendar_day(now, None, None, int(match[0])), evidence=Evidence.NONE)
 
@@ -97,12 +123,13 @@ def _weekday_and_number(match: Match, now: Now) -> Period:
     return periods.nearest(now, Cycle.MONTH, in_month)
 
 
-@rules.atom(rf"(?:{WHICH} )?(?P<name>{HOLIDAY})(?: day| sunday)?(?:{YEAR})?")
+@rules.atom(rf"(?:{WHICH} )?(?P<name>{HOLIDAY})(?P<day> day| sunday)?(?:{YEAR}|{NO_NOUN}|(?= weekend))")
 def _holiday(match: Match, now: Now) -> Period:
     in_year = HOLIDAYS[match["name"]]
     if year := year_of(match):
         return fixed(on(in_year(periods.full_year(year, now.today))))
     day = yearly(now, match["which"], lambda near: on(in_year(near.year)))
+    day = replace(day, name=string.capwords(match["name"] + (match["day"] or "")).replace("Mlk", "MLK"))
     return day if match["which"] else weak(day)
 
 
@@ -114,15 +141,20 @@ def _near_day(match: Match, now: Now) -> Period:
     return on(now.today + NEAR_DAYS[match["name"]] * DAY)
 
 
-@rules.atom(rf"tonight|tonite|last night|this (?P<part>{DAY_PART})")
+@rules.atom(rf"tonight|tonite|last (?:night|nite)|this (?P<part>{DAY_PART})")
 def _near_night(match: Match, now: Now) -> Period:
-    day = now.today - DAY if match[0] == "last night" else now.today
+    day = now.today - DAY if match[0].startswith("last") else now.today
     return Period(day, day, clock=match["part"] or "night")
 
 
-@rules.atom(r"(?:the )?day after tomorrow|(?:the )?day before yesterday")
+@rules.atom(r"(?:the )?day after (?:tomorrow|tmrw?)|(?:the )?day before yesterday")
 def _two_days_off(match: Match, now: Now) -> Period:
     return on(now.today + (2 if "after" in match[0] else -2) * DAY)
+
+
+@rules.atom(r"the other day(?! of)")
+def _the_other_day(match: Match, now: Now) -> Period:
+    return periods.counted(now.today, -3, "day", approximate=True)
 
 
 @rules.atom(r"the (?:next|following) day|the day after(?= ?(?:$|[.,!?]))")
@@ -130,7 +162,7 @@ def _next_day(match: Match, now: Now) -> Period | None:
     return None if now.tense == "past" else on(now.today + DAY)
 
 
-@rules.atom(r"now|date")
+@rules.atom(r"now|date|(?:the )?present")
 def _now(match: Match, now: Now) -> Period:
     return replace(on(now.today), evidence=Evidence.PAIRED)
 
@@ -162,12 +194,23 @@ def _which_weekday(match: Match, now: Now) -> Period:
     return on(day + (-7 if now.tense == "past" else 7) * DAY) if wrong_side and not offset_of(which) else on(day)
 
 
+@rules.atom(rf"(?:the )?(?P<name>{WEEKDAY}) (?P<side>after next|before last)(?! \w)(?P<count>)")
+@rules.atom(rf"(?P<count>{COUNT}) (?P<name>[a-z]+day)s (?P<side>ago|from now)")
+def _counted_weekday(match: Match, now: Now) -> Period:
+    is_ahead = match["side"] in ("after next", "from now")
+    nearest = periods.named_weekday(Now(now.today, "future" if is_ahead else "past"), weekday_number(match["name"]))
+    further = int(number(match["count"])) - 1 if match["count"] else 1
+    return on(periods.shift(nearest.start, further if is_ahead else -further, "week"))
+
+
 @rules.atom(rf"(?P<length>{LENGTH}) (?P<side>ago|back(?! to)|earlier|from now|later|away|hence)")
 @rules.atom(rf"(?P<side>in) (?P<length>{LENGTH})(?:'s? time|' time)?")
 def _counted(match: Match, now: Now) -> Period | None:
     """In the past, "two days later" counts from another event and "in two days" is how long something took."""
     side = match["side"]
     if (side in ("in", "later", "away", "earlier") and now.tense == "past") or match[0] in ("in a day", "in one day"):
+        return None
+    if match.string.endswith(("once ", "twice ", "times ", "time "), 0, match.start()):  # how often, and not when
         return None
     return travel(now.today, match["length"], -1 if side in ("ago", "back", "earlier") else 1)
 
@@ -176,7 +219,8 @@ def _counted(match: Match, now: Now) -> Period | None:
 
 
 @rules.atom(rf"(?:the )?(?P<month>{MONTH})\.?{YEAR}")
-@rules.atom(rf"(?P<year>{FULL_YEAR})(?:[-/]|,? (?=[a-z]))(?P<month>{MONTH}|[01]\d)")
+@rules.atom(rf"(?P<month>{_SHORT_MONTH})(?P<year>{FULL_YEAR})")
+@rules.atom(rf"(?P<year>{FULL_YEAR})(?:[-/]|,? (?=[a-z]))(?P<month>{MONTH}|[01]?\d)")
 @rules.atom(rf"(?P<month>\d\d?)[-/](?P<year>{FULL_YEAR})")
 def _month_and_year(match: Match, now: Now) -> Period:
     return periods.calendar_unit(now, year_of(match), month_of(match["month"]))
@@ -191,7 +235,7 @@ def _named_month(match: Match, now: Now) -> Period | None:
     return month if " " in match[0] or unmistakable else weak(month)
 
 
-@rules.atom(rf"(?:{FROM_TODAY} |the )?(?P<season>{SEASON})(?:{YEAR})?")
+@rules.atom(rf"(?:{FROM_TODAY} |the )?(?P<season>{SEASON})(?:{YEAR}|(?! (?:break|holiday|vacation|term|semester)))")
 def _season(match: Match, now: Now) -> Period | None:
     """Of the northern hemisphere. With no tense, "in summer" speaks of every summer."""
     month = SEASONS[match["season"]]
@@ -213,12 +257,24 @@ def _quarter(match: Match, now: Now) -> Period | None:
 
 
 @rules.atom(
-    rf"(?P<label>(?:the )?(?:(?:calendar|fiscal|school) )?year (?:of )?|[cf]y ?)?(?P<year>{FULL_YEAR}|(?<=[cf]y)\d\d)"
+    rf"(?P<label>(?:the )?(?:(?:calendar|fiscal|school) )?year (?:of )?|[cf]y ?)?"
+    rf"(?P<year>{FULL_YEAR}|(?:(?<=[cf]y)|(?<=[cf]y ))\d\d)"
 )
 def _named_year(match: Match, now: Now) -> Period | None:
     year = periods.years(periods.full_year(int(match["year"]), now.today))
     is_amount = _MEASURE.match(match.string, match.end()) and not match.string.endswith("in ", 0, match.start())
     return year if match["label"] else None if is_amount else weak(year)
+
+
+@rules.atom(rf"(?P<year>{SPELLED_YEAR}){NO_NOUN}")
+def _spelled_year(match: Match, now: Now) -> Period | None:
+    year = year_of(match) or 0
+    return weak(periods.years(year)) if year > 1500 and year != 2000 else None
+
+
+@rules.atom(rf"the (?P<name>{'|'.join(_DECADES)})")
+def _spelled_decade(match: Match, now: Now) -> Period:
+    return weak(periods.years(periods.full_year(20 + 10 * _DECADES.index(match["name"]), now.today), 10))
 
 
 @rules.atom(r"(?:the )?'?(?P<year>(?:1[5-9]|20)?\d0) ?'?s")
@@ -233,7 +289,8 @@ def _century(match: Match, now: Now) -> Period:
 
 
 @rules.atom(
-    rf"(?:the (?=following))?{FROM_TODAY} (?P<working>work(?:ing)? ?)?(?P<unit>weekend|week|month|quarter|year)"
+    rf"(?:the (?=following|previous|next (?:weekend|quarter)|last quarter(?! of)))?{FROM_TODAY} "
+    r"(?P<working>work(?:ing)? ?)?(?P<unit>weekend|week|month|quarter|year)"
 )
 def _which_unit(match: Match, now: Now) -> Period | None:
     offset, grain = offset_of(match["which"]), UNITS[match["unit"]][1]
@@ -257,13 +314,17 @@ def _the_unit(match: Match, now: Now) -> Period:
 
 @rules.atom(r"(?:the )?(?P<unit>week|month|quarter|year)[- ]to[- ]date")
 def _to_date(match: Match, now: Now) -> Period:
-    return replace(whole(now.today, UNITS[match["unit"]][1]), end=now.today)
+    return Period(whole(now.today, UNITS[match["unit"]][1]).start, now.today, role="range")
 
 
-@rules.atom(r"week (?P<position>\d\d?)")
+@rules.atom(r"(?:the )?week (?P<position>\d\d?)")
+@rules.atom(rf"(?P<year>{FULL_YEAR})-?w(?P<position>\d\d)")
 def _numbered_week(match: Match, now: Now) -> Period:
-    week = periods.units_of(whole(now.today, "year"), "week", int(match["position"]))
-    return replace(week, evidence=Evidence.PAIRED)
+    """A low number is more often the week of a course or a plan."""
+    position, year = int(match["position"]), year_of(match)
+    week = periods.units_of(periods.years(year) if year else whole(now.today, "year"), "week", position)
+    is_likely = position > 20 or match[0].startswith("the")
+    return week if year else replace(week, evidence=Evidence.WEAK if is_likely else Evidence.PAIRED)
 
 
 # Durations

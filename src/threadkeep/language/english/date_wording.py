@@ -24,7 +24,9 @@ def word(found: DateMention) -> str:
         return _word_stretch(found)
     name = _name(found)
     if preposition == "'s":
-        return f"{name}'s" if name.startswith("the ") else f"the {name}"
+        return _as_modifier(found, name)
+    if found.name:
+        name = f"{found.name} ({name})"
     if preposition == "within":
         preposition = "by"
     is_rough = found.approximate or (found.grain == "week" and found.start == found.end)
@@ -35,13 +37,28 @@ def word(found: DateMention) -> str:
     return " ".join(_with_clock(found, preposition or "", name)).strip()
 
 
+def _as_modifier(found: DateMention, name: str) -> str:
+    """Words that can stand before a noun, as in "next week's plan"."""
+    if "week" not in found.grain or found.start == found.end:
+        return f"the {name.removeprefix('the ').replace(' of ', ' ')}"
+    return f"the {'–'.join(_ends(found, 'day'))}"
+
+
+def _ends(found: DateMention, grain: Grain) -> tuple[str, str]:
+    """The first end leaves out a month or year that it shares with the last."""
+    first, last = _unit_name(found.start, grain), _unit_name(found.end, grain)
+    if grain in ("day", "month") and found.start.year == found.end.year:
+        first = str(found.start.day) if found.start.month == found.end.month else first.rsplit(" ", 1)[0]
+    return first, last
+
+
 def _with_clock(found: DateMention, preposition: str, name: str) -> Iterator[str]:
     if not found.clock:
         yield from (preposition, name)
     elif re.fullmatch(DAY_PART, found.clock):
         yield from (preposition, f"the {found.clock} of", name)
     elif found.clock[-1] in "dby" and ":" not in found.clock and found.clock != "midday":  # "end of day"
-        yield from (preposition, "the end of", name)
+        yield from ("at" if preposition == "on" else preposition, "the end of", name)
     else:
         yield from ("at" if preposition == "on" else preposition, found.clock, "on", name)
 
@@ -78,14 +95,12 @@ def _unit_name(day: date, grain: Grain) -> str:
 
 def _word_stretch(found: DateMention) -> str:
     grain = found.grain if whole(found.start, found.grain).start == found.start and "week" not in found.grain else "day"
-    first, last = _unit_name(found.start, grain), _unit_name(found.end, grain)
+    first, last = _ends(found, grain)
     roughly = "around " if found.approximate else ""
     if found.role == "deadline":
         return f"by {roughly}{last}"
     if found.role == "on" and grain == "year" and found.end.year - found.start.year == 9:
         return f"{found.preposition or 'in'} the {first}s"
-    if grain == "day" and found.start.year == found.end.year:
-        first = str(found.start.day) if found.start.month == found.end.month else first.rsplit(" ", 1)[0]
     if found.preposition in ("between", "in", "over", "during") or found.role == "on":
         return f"between {roughly}{first} and {last}"
     begins_now = found.role == "duration" and found.said <= found.start <= found.said + DAY and found.preposition

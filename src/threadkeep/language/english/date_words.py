@@ -24,16 +24,18 @@ UNITS: dict[str, tuple[int, Grain]] = {
     "wk": (1, "week"),
     "fortnight": (2, "week"),
     "month": (1, "month"),
+    "mo": (1, "month"),
     "quarter": (1, "quarter"),
     "year": (1, "year"),
     "yr": (1, "year"),
     "decade": (10, "year"),
 }
-NEAR_DAYS = dict.fromkeys(("tomorrow", "tmr", "tmrw", "tmw"), 1) | {"today": 0, "yesterday": -1}
+_TOMORROW = "tomorrow", "tomorow", "tommorow", "tommorrow", "2morrow", "tmr", "tmrw", "tmw"
+NEAR_DAYS = dict.fromkeys(_TOMORROW, 1) | {"today": 0, "yesterday": -1, "yday": -1}
 
 
 def _any(words: Iterable[str]) -> str:
-    return f"(?:{'|'.join(sorted(words, key=len, reverse=True))})"
+    return f"(?:{'|'.join(sorted(map(re.escape, words), key=len, reverse=True))})"
 
 
 MONTH = _any({*_MONTHS, "sept", *map(str.lower, MONTH_NAMES)}) + r"\b"
@@ -45,12 +47,19 @@ CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d|noon|midday|midnight|eod|
 HOLIDAY = _any(HOLIDAYS)
 NEAR_DAY = _any(NEAR_DAYS)
 _LENGTH = rf"{COUNT}[ -]?(?:more |whole |full |business |working )?{UNIT}s?\b(?: and a half)?"
-LENGTH = rf"(?:about |around |roughly |almost |nearly |(?:just )?over |exactly |another )?{_LENGTH}(?:,? (?:and )?{_LENGTH}){{0,2}}"
+_ROUGHLY = "about|around|roughly|almost|nearly|over|under|more than|less than"
+LENGTH = rf"(?:(?:just )?(?:{_ROUGHLY}|exactly|another) )?{_LENGTH}(?:,? (?:and )?{_LENGTH}){{0,2}}"
 _LENGTH_PART = re.compile(rf"\b({COUNT})[ -]?(?:more |whole |full )?(business |working )?({UNIT})s?\b( and a half)?")
-_LOOSE = re.compile(rf"\b(?:{VAGUE}|about|around|roughly|almost|nearly|over)\b")
+_LOOSE = re.compile(rf"\b(?:{VAGUE}|{_ROUGHLY})\b")
 DAY_NUMBER = rf"(?:{ORDINAL}|\d\d?(?![:.]?\d| ?[ap]\.?m\b|%))"
 FULL_YEAR = r"(?:1[5-9]|2[01])\d\d"
-YEAR = rf"(?:,? ?(?:of |in )?|[-/.])(?P<year>{FULL_YEAR}|{SPELLED_YEAR}|'\d\d|(?<=of )[3-9]\d)"
+YEAR = rf"(?:(?: ?,)? ?(?:of |in )?|[-/.])(?P<year>{FULL_YEAR}|{SPELLED_YEAR}|'\d\d|(?<=of )[3-9]\d)"
+LINK = r" ?[-–—~]{1,2} ?| (?:to|till?|until|through|thru) "
+# "The 18th" is a day, and "Easter" a date, only where no noun follows.
+NO_NOUN = (
+    r"(?= ?(?:$|[^\w ])| (?:at|and|or|but|so|to|till?|until|through|thru|for|in|with|if|because|i|we|is|when|as|though"
+    r"|this|next|last|too|after|before|since|while|instead|then|which|that|from|on|by|please)\b)"
+)
 LAST = "last|past|previous|prior"
 NEXT = "next|coming|upcoming|following"
 WHICH = rf"(?:(?:this|the) )?(?P<which>this|current|{LAST}|{NEXT})"
@@ -86,6 +95,8 @@ def travel(origin: date, length: str, direction: int) -> Period:
             day = _after_working_days(day, int(amount), direction)
         else:
             day = periods.shift(day, direction * amount, grain)
+        if grain == "year" and amount % 1:
+            grain = "month"
     return Period(day, day, "day" if "exactly" in length else grain, approximate=bool(_LOOSE.search(length)))
 
 
@@ -102,7 +113,11 @@ def yearly(now: Now, which: str | None, make: Callable[[date], Period]) -> Perio
     if not offset:
         usual = periods.nearest(now, Cycle.YEAR, make)
         current = periods.nearest(Now(now.today), Cycle.YEAR, make)
-        return usual if offset is None else current if current.start <= now.today <= current.end else make(now.today)
+        if offset is None:
+            return usual
+        if current.start <= now.today <= current.end:
+            return current
+        return usual if now.tense else make(now.today)
     tense: periods.Tense = "past" if offset < 0 else "future"
     found = periods.nearest(Now(now.today, tense, strict=True), Cycle.YEAR, make)
     under_way = found.start <= now.today <= found.end

@@ -7,10 +7,21 @@ from datetime import date
 
 from threadkeep.language.english import date_modifiers, date_rules
 from threadkeep.language.english.date_wording import word
-from threadkeep.language.english.date_words import DAY_PART, LENGTH, MONTH, MONTH_NAMES, SEASON, UNIT, WEEKDAY, travel
+from threadkeep.language.english.date_words import (
+    DAY_PART,
+    LENGTH,
+    LINK,
+    MONTH,
+    MONTH_NAMES,
+    NEAR_DAYS,
+    SEASON,
+    UNIT,
+    WEEKDAY,
+    travel,
+)
 from threadkeep.language.english.numbers import COUNT, ORDINAL
 from threadkeep.language.english.words import IRREGULAR, word_set
-from threadkeep.language.grammar import DateMention, Grammar, mention
+from threadkeep.language.grammar import MOST_OPENINGS, DateMention, Grammar, mention
 from threadkeep.language.periods import DAY, Cycle, Evidence, Now, Period, Role, Tense, on
 
 __all__ = ["find", "may_hold_date", "tense_of", "word"]
@@ -19,17 +30,20 @@ _GRAMMAR = Grammar(
     date_rules.rules,
     date_modifiers.rules,
     word_end=r"(?!\w|[/.:]\d)",
-    range_link=r" ?[-–—~]{1,2} ?| (?:to|till?|until|through|thru) | (?P<and>and) ",
+    range_link=rf"{LINK}| (?P<and>and) ",
 )
 
 # Every date holds a digit or one of these words, so that most text is passed over after one set operation.
 _CUES = word_set("""
-    today tonight tonite tomorrow tmr tmrw tmw yesterday morning afternoon evening night nights noon midday midnight
-    day days week weeks wk wks weekend weekends weekdays fortnight month months quarter quarters year years yr yrs
-    decade decades century eod eow eom eoy cob spring summer autumn fall winter
+    tonight tonite morning afternoon evening night nite nights noon midday midnight
+    day days week weeks wk wks weekend weekends weekdays fortnight month months mo mos quarter quarters year years
+    yr yrs decade decades century eod eow eom eoy cob spring summer autumn fall winter
     mon tue tues wed weds thu thur thurs fri sat sun jan feb mar apr jun jul aug sep sept oct nov dec
     christmas xmas easter halloween thanksgiving juneteenth valentine valentines patrick
+    twenties thirties forties fifties sixties seventies eighties nineties thousand nineteen twenty thirty thirtieth
+    eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
 """) | {
+    *NEAR_DAYS,
     *map(str.lower, MONTH_NAMES),
     *(f"{name}day{s}" for name in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun") for s in ("", "s")),
 }
@@ -38,7 +52,9 @@ _OPENERS = word_set("""
     the this these last past previous prior next coming upcoming following current final in of for a an and half early
     mid late earlier later beginning start middle end rest remainder remaining about around roughly almost nearly just
     over exactly another more whole full business working work couple few several calendar fiscal school now new good
-    black boxing labor memorial independence veterans mother mothers father fathers st saint s to through till until on within
+    black boxing labor memorial independence veterans mother mothers father fathers st saint s fy cy
+    to through till until on within less than under other same time part mlk martin luther king president presidents
+    women international workers earth columbus cyber
 """)
 _NUMBER_WORD = re.compile(rf"{COUNT}|{ORDINAL}")
 _WORD = re.compile(r"[a-z0-9]+")
@@ -56,7 +72,10 @@ _ROLES: dict[str, Role] = {
 _PREPOSITION = re.compile(rf"\b({'|'.join(_ROLES)}) \Z")
 _REACH = 16  # characters, for the longest preposition or determiner
 _DUE = re.compile(r"\b(?:due|deadline)(?: is| back|:)? \Z")
-_DETERMINER = re.compile(r"\b(?:the|a|an|my|our|your|his|her|their|that|about|than|like|until|with) \Z")
+_BEFORE_NOUN = re.compile(
+    r"\b(?:the|an?|my|our|your|his|her|their|that|about|than|like|with|miss(?:ed)?|see|prefer|pick(?:ed)?|cho+se|suggest"
+    r"|spen[dt]|enjoy(?:ed)?|took|take|taking) \Z"
+)
 _AS_SUBJECT = re.compile(r" (?:is|was|has|had|will|would|works|went|marks|feels|felt)\b")
 _GREETING = re.compile(r"\b(?:happy|merry) \Z")
 _UNCERTAIN_AFTER = ("at", "of", "to", "for", "over", "around", "up to", "within")
@@ -64,6 +83,7 @@ _RECURRING = re.compile(
     rf"\b(?:(?:every|each) (?:other |single |{COUNT} )?(?:{WEEKDAY}|{UNIT}s?|{DAY_PART}"
     rf"|{SEASON}|{MONTH}|weekday|christmas)(?:(?:,| and| or) {WEEKDAY})*(?: {DAY_PART})?"
     rf"|(?:on )?(?:the )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends|{WEEKDAY} {DAY_PART}s))\b"
+    r"(?! ago| from now)"
 )
 _HABIT = re.compile(r"\b(?:usually|always|often|normally|typically|every|each|weekly)\b")
 _FOR_LENGTH = re.compile(
@@ -82,7 +102,14 @@ _NOT_PAST = word_set("""
 _FUTURE = re.compile(
     r"'ll\b|\b(?:will|won't|shall|gonna|going to|due|deadline|let's|scheduled|booked|postponed|rescheduled|upcoming"
     r"|tomorrow|next|(?:plan(?:s|ning)?|hop(?:e|es|ing)|want|wants|have|has|about|supposed) to|must|need|needs"
-    r"|(?:moved|pushed|changed) (?:\w+ ){0,3}to (?:the \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day)|can't wait|looking forward)\b"
+    r"|(?:moved|pushed|changed) (?:\w+ ){0,3}to (?:the \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
+    r"|can't wait|looking forward)\b"
+)
+# The present tense, as it is used for what has been arranged.
+_ARRANGED = re.compile(
+    r"(?:'m|'re|\b(?:im|am|is|are)) (?:\w+ )?"
+    r"(?:fly|go|com|leav|mov|travell?|head|visit|start|host|meet|driv|hav|gett|tak)ing\b"
+    r"|\b(?:is|are|it's|starts|begins|opens|ends|closes|leaves|arrives|expires) (?:on|in) "
 )
 _PASSIVE = re.compile(r"(?:\b(?:is|are|am|be|being|get|gets|getting)|'m|'re) (?:all |now |not |\w+ly )?\w+")
 _CLAUSE_BREAK = re.compile(r"[;:] |, (?=(?:and|but|so|i|we)\b)| (?:but|because|and (?=i\b|we\b))")
@@ -94,7 +121,9 @@ def tense_of(sentence: str) -> Tense | None:
     if _FUTURE.search(text):
         return "future"
     words = set(_WORD.findall(_PASSIVE.sub("", text))) - _NOT_PAST
-    return "past" if words & _PAST_WORDS or any(word.endswith("ed") for word in words) else None
+    if words & _PAST_WORDS or any(word.endswith("ed") for word in words):
+        return "past"
+    return "future" if _ARRANGED.search(text) else None
 
 
 def may_hold_date(text: str) -> bool:
@@ -105,7 +134,7 @@ def find(sentence: str, today: date, tense: Tense | None) -> list[DateMention]:
     text = sentence.translate(_FOLD)
     habits = {match.start(): match.end() for match in _RECURRING.finditer(text)}
     found: list[DateMention] = []
-    for start in _openings(text, habits):
+    for start in _openings(text, habits)[:MOST_OPENINGS]:
         if found and start < found[-1].span[1]:
             continue
         if start in habits:
@@ -140,7 +169,7 @@ def _tense_near(text: str, position: int) -> Tense | None:
 
 def _read(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMention | None:
     before = text[max(0, start - _REACH) : start]
-    if before.endswith(("$", "£", "€", "#", "/", "_", ".", ":")) and not text[start].isalpha():
+    if before.endswith(("$", "£", "€", "$ ", "£ ", "€ ", "#", "/", "_", ".", ":")) and not text[start].isalpha():
         return None
     leading = _PREPOSITION.search(before)
     preposition = leading[1] if leading else None
@@ -158,6 +187,8 @@ def _read(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMe
     period, end = reading
     if not _is_believable(period, preposition, text[start:end], text) or _GREETING.search(before):
         return None
+    if period.grain == "month" and period.cycle == Cycle.YEAR and _beside_a_day(before, text[end : end + 5]):
+        return None
     if period.role != "on":
         role = "deadline" if preposition == "within" else period.role
     elif period.cycle == Cycle.WEEK and not now.tense and _HABIT.search(text, max(0, start - _CLAUSE_REACH), end):
@@ -166,8 +197,13 @@ def _read(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMe
         return mention((start, end + 2), period, now.today, role, "'s")
     if preposition:
         return mention((start - len(preposition) - 1, end), period, now.today, role, preposition)
-    is_noun = _DETERMINER.search(before) or (not before and _AS_SUBJECT.match(text, end))
+    is_noun = _BEFORE_NOUN.search(before) or (not before and _AS_SUBJECT.match(text, end))
     return mention((start, end), period, now.today, role, "" if is_noun else None)
+
+
+def _beside_a_day(before: str, after: str) -> bool:
+    """The month of an impossible date, such as "31 February", is not a date either."""
+    return bool(re.search(r"\b[23]\d(?:st|th)?(?: of)? \Z", before) or re.match(r" [23]\d(?:st|th)?\b", after))
 
 
 def _is_believable(period: Period, preposition: str | None, words: str, text: str) -> bool:
@@ -175,6 +211,8 @@ def _is_believable(period: Period, preposition: str | None, words: str, text: st
         return period.evidence == Evidence.STRONG
     if len(text) - len(words) <= 2:
         return True
+    if period.name:
+        return preposition not in (None, "of", "to", "in")
     if period.role == "range":
         return bool(preposition) or period.grain != "day"
     if words[0].isdigit() and preposition in _UNCERTAIN_AFTER:  # "at 1800", "for 1/2 the price"
@@ -183,7 +221,7 @@ def _is_believable(period: Period, preposition: str | None, words: str, text: st
 
 
 def _open_length(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMention | None:
-    """ "For two weeks" runs up to today, from today, or from a day named before it. In the simple past it is no date."""
+    """A length runs up to today, from today, or from a day named before it. In the simple past it is no date."""
     match = _FOR_LENGTH.match(text, start)
     if not match:
         return None
@@ -199,7 +237,9 @@ def _open_length(text: str, start: int, now: Now, earlier: list[DateMention]) ->
         if named and named.role in ("on", "since") and named.start == named.end:
             end = travel(named.start, match["length"], 1).end - DAY
             return mention(match.span(), Period(named.start, end), now.today, "duration", "until")
-        is_ahead = now.tense == "future" or (not now.tense and _AT_PRESENT.search(before + match[0]))
+        is_ahead = now.tense == "future" or (
+            not now.tense and (match["preposition"] == "within" or _AT_PRESENT.search(before + match[0]))
+        )
         if named or not is_ahead:
             return None
         edge = travel(now.today, match["length"], 1)

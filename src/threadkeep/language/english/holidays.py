@@ -1,4 +1,4 @@
-"""Holidays by their English names. One whose day differs between countries is left out, or follows the United States."""
+"""Holidays by their English names. Where countries differ on the day, they follow the United States."""
 
 from calendar import MONDAY, SUNDAY, THURSDAY
 from collections.abc import Callable
@@ -28,8 +28,14 @@ def _easter(year: int) -> date:
 
 _NAMES: dict[str, InYear] = {
     "new year|new year's|new years": _on(1, 1),
+    "mlk day|martin luther king day": _nth(3, MONDAY, 1),
     "valentine's|valentines": _on(2, 14),
-    "st patrick's|saint patrick's": _on(3, 17),
+    "presidents day|presidents' day|president's day": _nth(3, MONDAY, 2),
+    "women's day|international women's day": _on(3, 8),
+    "st patrick's|st. patrick's|saint patrick's|st patrick": _on(3, 17),
+    "april fools|april fools'|april fool's": _on(4, 1),
+    "earth day": _on(4, 22),
+    "may day|international workers' day": _on(5, 1),
     "good friday": lambda year: _easter(year) - 2 * DAY,
     "easter": _easter,
     "easter monday": lambda year: _easter(year) + DAY,
@@ -39,10 +45,12 @@ _NAMES: dict[str, InYear] = {
     "juneteenth": _on(6, 19),
     "independence day": _on(7, 4),
     "labor day": _nth(1, MONDAY, 9),
+    "columbus day": _nth(2, MONDAY, 10),
     "halloween": _on(10, 31),
     "veterans day": _on(11, 11),
     "thanksgiving": _nth(4, THURSDAY, 11),
     "black friday": lambda year: _nth(4, THURSDAY, 11)(year) + DAY,
+    "cyber monday": lambda year: _nth(4, THURSDAY, 11)(year) + 4 * DAY,
     "christmas eve": _on(12, 24),
     "christmas|xmas": _on(12, 25),
     "boxing day": _on(12, 26),

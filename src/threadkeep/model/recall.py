@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from threadkeep.model.fields import Id, Moment, Request, Share
+from threadkeep.model.fields import Id, LastMoment, Moment, Request, Share
 from threadkeep.model.memories import Kind, Memory
 from threadkeep.model.scope import ScopeRequest
 
@@ -36,9 +36,9 @@ class RecallRequest(ScopeRequest):
     kinds: list[Kind] = Field(default=["message", "note"], min_length=1)
     subject: Id | None = Field(default=None, description="Only what is about, or was said by, this end user")
     since: Moment | None = Field(default=None, description="Only what was said at or after this time")
-    until: Moment | None = Field(default=None, description="Only what was said at or before this time")
+    until: LastMoment | None = Field(default=None, description="Only what was said at or before this time")
     now: Moment = Field(default_factory=lambda: datetime.now(UTC), description="When the question is asked")
-    as_of: Moment | None = Field(default=None, description="Hide whatever was said or resolved later")
+    as_of: LastMoment | None = Field(default=None, description="Hide whatever was said or resolved later")
     current_only: bool = Field(default=False, description="Of foresight, only what is valid at `now`")
     tags: list[str] = Field(default=[], description="Only memories with any of these tags or categories")
     sources: list[str] = Field(default=[], description="Only notes with one of these source labels")

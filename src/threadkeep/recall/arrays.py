@@ -66,6 +66,17 @@ def group_max(values: Array, groups: Indexes, count: int, empty: float = 0) -> A
     return highest
 
 
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max())
+    return np.asarray(odds / odds.sum())
+
+
+def unit_rows(matrix: Array) -> Array:
+    """Scales them in place. A row of zeros stays so."""
+    matrix /= np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None] + 1e-9
+    return matrix
+
+
 def cosines(rows: NDArray[np.int8], others: NDArray[np.int8]) -> NDArray[np.float32]:
     """Rows x others, straight from int8."""
     if not len(rows) or not len(others):

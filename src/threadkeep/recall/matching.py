@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from threadkeep.recall.arrays import Array, Mask
+from threadkeep.recall.arrays import Array, Indexes, Mask, group_max
 from threadkeep.recall.question import Period, Question
 from threadkeep.recall.tables import NO_VECTOR
 from threadkeep.recall.timeline import Rows
@@ -31,6 +31,20 @@ class Keywords:
         """By place, scaled so that a row of usual length with each term once has 1."""
         strength = saturate(self.counts, self.rows["length"][self.places] / self.rows.mean_length)
         return self.add_up(strength * self.rarity[self.which] / self.total)
+
+    @cached_property
+    def first_places(self) -> Indexes:
+        """Where each term first occurs."""
+        return -group_max(-self.places, self.which, len(self.spread), empty=-len(self.rows))
+
+    def counts_in(self, chosen: Indexes, groups: Indexes | None = None) -> Array:
+        """How often each term occurs at each chosen place, or in each chosen one of the places' `groups`."""
+        numbers = np.zeros(len(self.rows), np.intp)  # what was not chosen is counted under 0
+        numbers[chosen.ravel()] = np.arange(1, chosen.size + 1)
+        terms = len(self.spread)
+        cells = numbers[self.places if groups is None else groups[self.places]] * terms + self.which
+        counts = np.bincount(cells, self.counts, (chosen.size + 1) * terms).astype(np.float32)
+        return counts.reshape(chosen.size + 1, terms).take(numbers[chosen], axis=0)
 
     def add_up(self, values: Array) -> Array:
         sums = np.zeros(len(self.rows), np.float32)

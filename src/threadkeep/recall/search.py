@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ class _Search:
             self.derived_matches = Matches(rows, matches.question)
             self.derived = Derived(self.derived_matches, self._wanted(self.derived_matches), timeline, self.wanted)
             needed = needed | self.derived.sources()
-        self.scored = strategies.score(request.strategy, matches, needed)
+        self.scored = strategies.score(request.strategy, timeline, matches, needed)
         self.relevance = np.zeros(len(timeline))
         self.relevance[self.scored.places] = self.scored.relevance
 
@@ -128,7 +129,15 @@ class _Search:
             hit.explanation = choice.parts | {"keyword_match": float(matches.by_keyword[place])}
             if matches.encoded[place]:
                 hit.explanation["cosine"] = float(matches.cosines[place])
+            if matches is self.matches:
+                hit.explanation |= self._effects.get(place, {})
         return hit
+
+    @cached_property
+    def _effects(self) -> dict[int, dict[str, float]]:
+        effects = self.scored.effects()
+        rows = zip(self.scored.places.tolist(), *(each.tolist() for each in effects.values()), strict=True)
+        return {place: {f"by_{name}": each for name, each in zip(effects, row, strict=True)} for place, *row in rows}
 
 
 def _timeline(corpus: Corpus, request: RecallRequest) -> Timeline:

@@ -1,5 +1,7 @@
 """The five ways to score messages and notes against a question."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +9,9 @@ import numpy as np
 from threadkeep.model.recall import Strategy
 from threadkeep.recall.arrays import Array, Indexes, Mask, best
 from threadkeep.recall.matching import Matches
+from threadkeep.recall.ranker import Ranker, as_matrix, first_pool
+from threadkeep.recall.survey import Survey
+from threadkeep.recall.timeline import Timeline
 
 DEPTH = 100
 RRF_OFFSET = 60
@@ -17,18 +22,22 @@ class Scored(NamedTuple):
 
     places: Indexes
     relevance: Array
+    effects: Callable[[], dict[str, Array]] = dict  # what each family of signals did for each, if it is known
 
 
-def score(strategy: Strategy, matches: Matches, wanted: Mask) -> Scored:
-    if strategy == "keyword" or not matches.encoded.any():
+def score(strategy: Strategy, timeline: Timeline, matches: Matches, wanted: Mask) -> Scored:
+    if strategy == "keyword" or not matches.encoded.any() or not wanted.any():
         return _above_zero(matches.by_keyword, wanted)
     if strategy == "vector":
         # A row that still waits for its vector is found by its words meanwhile.
         return _above_zero(np.where(matches.encoded, matches.by_vector + 1e-9, matches.by_keyword), wanted)
     if strategy == "rrf":
         return _above_zero(_fused(matches, wanted), wanted)
-    blend = (matches.by_keyword + np.where(matches.encoded, matches.by_vector, matches.by_keyword)) / 2
-    return _above_zero((blend + matches.named / 4 + matches.timely) / 2.25 + 1e-9, wanted)
+    ranker = Ranker.load()
+    pool = first_pool(Survey(timeline, matches), ranker.first, wanted)
+    signals = pool.signals()
+    scores = ranker.network.scores(as_matrix(signals))
+    return Scored(pool.places, ranker.chances(pool, scores), partial(ranker.network.effects, signals))
 
 
 def _fused(matches: Matches, wanted: Mask) -> Array:

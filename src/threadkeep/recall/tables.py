@@ -88,6 +88,14 @@ class Table:
     def passages(self, slots: Indexes, space: VectorSpace) -> Ragged:
         return self._gather(slots, [part.segment.passages_in(space) for part in self.parts])
 
+    def centres(self, slots: Indexes, space: VectorSpace) -> NDArray[np.float32]:
+        """For each, the sum of its passages' vectors, or zeros."""
+        passages = self.passages(slots, space)
+        if (passages.counts == 1).all():
+            return passages.values.astype(np.float32)
+        members = passages.owners == np.arange(len(slots))[:, None]
+        return np.asarray(members.astype(np.float32) @ passages.values.astype(np.float32))
+
     def _gather(self, slots: Indexes, raggeds: Sequence[Ragged]) -> Ragged:
         if len(raggeds) == 1:
             return raggeds[0].take(slots)

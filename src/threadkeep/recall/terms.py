@@ -5,7 +5,7 @@ import json
 import string
 import struct
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 from zlib import crc32
 
 from threadkeep.language.chinese import questions as chinese
@@ -20,18 +20,20 @@ _FIRST_PERSON, _SECOND_PERSON, _TIME_WORDS, _REPLY_OPENERS = (
 _OPENING = 1000  # bytes; a long text shows what kind it is well before its end
 _MOST = 255
 
+Count = TypeVar("Count")  # of one text, or an array for many
 
-class Traits(NamedTuple):
+
+class Traits(NamedTuple, Generic[Count]):
     """Stored as one byte each, in this order."""
 
-    words: int
-    first_person: int
-    second_person: int
-    questions: int
-    ends_asking: int
-    time_words: int
-    capitals: int  # words that may be names
-    is_reply: int
+    words: Count
+    first_person: Count
+    second_person: Count
+    questions: Count
+    ends_asking: Count
+    time_words: Count
+    capitals: Count  # words that may be names
+    is_reply: Count
 
 
 # A description is this header, then 32 bits for each term in the order of the text, then 64 for each label.
@@ -71,7 +73,7 @@ def hash_label(label: str) -> bytes:
     return hashlib.blake2b(label.encode(errors="surrogatepass"), digest_size=8).digest()
 
 
-def traits_of(text: str) -> Traits:
+def traits_of(text: str) -> Traits[int]:
     opening = text[:_OPENING].encode(errors="ignore").replace("’".encode(), b" ").translate(_MARKS_TO_SPACE)
     words = opening.lower().split()
     first, second = sum(map(_FIRST_PERSON.__contains__, words)), sum(map(_SECOND_PERSON.__contains__, words))

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from threadkeep.model.rows import MESSAGE
-from threadkeep.recall.arrays import Array, Indexes, Mask
+from threadkeep.recall.arrays import Array, Indexes, Mask, group_max
 from threadkeep.recall.tables import Table
+from threadkeep.recall.terms import Traits
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
 SESSION_GAP = 4 * 3600 * SECOND
+NEIGHBOURS = (-2, -1, 1, 2)
 _EPOCH_DAY = 719_163  # the ordinal of 1 January 1970
 
 
@@ -100,6 +102,36 @@ class Timeline(Rows):
     def sessions(self) -> Indexes:
         """The number of each one's session."""
         return np.arange(len(self.session_starts) - 1).repeat(np.diff(self.session_starts))
+
+    @cached_property
+    def by_assistant(self) -> Mask:
+        return np.asarray((self["subject"] == 0) & (self["kind"] == MESSAGE))
+
+    @cached_property
+    def answers(self) -> Mask:
+        """Whether each comes just after a question."""
+        return self.beside(Traits(*self["traits"].T).questions > 0, -1)
+
+    @cached_property
+    def manner(self) -> list[Array]:
+        """What makes each more or less likely to matter, whatever the question."""
+        traits = Traits(*self["traits"].T)
+        counts = (self["length"], traits.first_person, traits.time_words)
+        return [self.by_assistant, *(np.log1p(each, dtype=np.float32) for each in counts)]
+
+    def beside(self, values: Array, offset: int) -> Array:
+        """For each, the value of the message this many places on in the same conversation, or zero."""
+        reach, moved = abs(offset), np.zeros_like(values)
+        here, there = (slice(-reach), slice(reach, None))[:: 1 if offset > 0 else -1]
+        np.multiply(values[there], self._linked[reach], out=moved[here])
+        return moved
+
+    def session_max(self, values: Array) -> Array:
+        return group_max(values, self.sessions, len(self.session_starts), empty=-np.inf).take(self.sessions)
+
+    @cached_property
+    def _linked(self) -> dict[int, Mask]:
+        return {reach: self.threads[reach:] == self.threads[:-reach] for reach in NEIGHBOURS if reach > 0}
 
 
 def day_of(micros: Array) -> Array:

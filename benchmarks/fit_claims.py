@@ -1,13 +1,17 @@
 """Fits the scorer that tells facts from small talk: `python -m benchmarks.fit_claims DATA`.
 
-It learns what share of a draft's content words people put in their own summary of the turn, on Multi-Session Chat.
-The figures are the scorecard's F1, each dialogue scored by weights that were fitted without it.
+It learns from two sources. On Multi-Session Chat, the target is how much of a draft people put in their own summary of
+the turn. `claim_labels.tsv` marks drafts from longer, messier chats as worth keeping or not; it is model-labelled.
+Every figure comes from weights that were fitted without the chat being scored.
 """
 
 import argparse
+import csv
 import json
 import re
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -15,18 +19,22 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
+from benchmarks.claims import PAIR, in_sequence, load_chat, precision_recall, rows_of
 from threadkeep.extract import worth
 from threadkeep.extract.claims import drafts_of
 from threadkeep.extract.drafts import Draft
 from threadkeep.language.encoder import Encoder, Encoders
 from threadkeep.language.vectors import Vectors
-from threadkeep.model.claims import Room, Speaker, Turn
+from threadkeep.model.claims import Room, Turn
 from threadkeep.settings import Settings
 
+LABELS = Path(__file__).with_name("claim_labels.tsv")
 FOLDS = 5
-PENALTY = 400
-VECTOR_SCALE = 6  # a unit vector's parts are small, so they would be penalised more than the words
-ROOM = Room("group_chat", [Speaker(1, "Ada"), Speaker(2, "Ben")])
+PENALTY = 100
+LABEL_WEIGHT = 8  # the labelled drafts are few, and more like what users have
+FULL_SHARE = 0.4  # a draft with this share of its words in the summary was wholly worth keeping
+VECTOR_SCALE = 3  # a unit vector's parts are small, so they would be penalised more than the words
+THRESHOLDS = (0, 0.4, worth.THRESHOLD, 0.7)
 START = datetime(2025, 3, 3, 9, tzinfo=UTC)
 UNCOUNTED = frozenset(
     re.findall(
@@ -39,11 +47,11 @@ UNCOUNTED = frozenset(
 
 @dataclass(frozen=True)
 class Example:
-    dialogue: int
-    turn: int  # its position among all turns
+    fold: int
     draft: Draft
     vector: Vectors
-    words: set[str]
+    target: float
+    summary: int | None = None  # the position of its turn's summary; None for a labelled draft
 
 
 def content_words(text: str) -> set[str]:
@@ -51,25 +59,46 @@ def content_words(text: str) -> set[str]:
     return {re.sub(r"(ing|ed|es|s|e)$", "", word) for word in words if word not in UNCOUNTED}
 
 
-def as_turns(texts: list[str]) -> list[Turn]:
-    turns = [Turn(ROOM.speakers[n % 2], text, START + timedelta(seconds=30 * n)) for n, text in enumerate(texts)]
-    return [replace(turn, previous=turns[n - 1] if n else None) for n, turn in enumerate(turns)]
+def drafted(turns: list[Turn], room: Room, encoder: Encoder) -> Iterator[tuple[int, Draft, Vectors]]:
+    """Every draft, with the position of its turn."""
+    found = [(position, drafts) for position, turn in enumerate(turns) if (drafts := drafts_of(turn, room))]
+    spans = [[draft.claim.span for draft in drafts] for _, drafts in found]
+    encoded = encoder.encode([turns[position].text for position, _ in found], spans)
+    for (position, drafts), vectors in zip(found, encoded, strict=True):
+        yield from ((position, draft, vector) for draft, vector in zip(drafts, vectors.spans, strict=True))
 
 
-def load(path: Path, encoder: Encoder) -> tuple[list[Example], list[set[str]]]:
-    """Every draft, and the content words of each turn's summary."""
+def summarised(path: Path, encoder: Encoder) -> tuple[list[Example], list[set[str]]]:
+    """Every draft of Multi-Session Chat, and the content words of each turn's summary."""
     examples: list[Example] = []
     summaries: list[set[str]] = []
-    for dialogue, line in enumerate(path.read_text(encoding="utf-8").splitlines()):
-        rows = json.loads(line)["turns"]
-        turns = as_turns([row["text"] for row in rows])
-        drafted = [drafts_of(turn, ROOM) for turn in turns]
-        encoded = encoder.encode([turn.text for turn in turns], [[d.claim.span for d in found] for found in drafted])
-        for row, drafts, vectors in zip(rows, drafted, encoded, strict=True):
-            for draft, vector in zip(drafts, vectors.spans, strict=True):
-                examples.append(Example(dialogue, len(summaries), draft, vector, content_words(draft.claim.text)))
-            summaries.append(content_words(row["facts"]))
+    for number, dialogue in enumerate(rows_of(path)):
+        rows, first = dialogue["turns"], len(summaries)
+        turns = [
+            Turn(PAIR.speakers[n % 2], row["text"], START + timedelta(seconds=30 * n)) for n, row in enumerate(rows)
+        ]
+        summaries += [content_words(row["facts"]) for row in rows]
+        for position, draft, vector in drafted(in_sequence(turns), PAIR, encoder):
+            words = content_words(draft.claim.text)
+            share = len(words & summaries[first + position]) / max(len(words), 1)
+            examples.append(Example(number % FOLDS, draft, vector, min(1, share / FULL_SHARE), first + position))
     return examples, summaries
+
+
+def labelled(data: Path, encoder: Encoder) -> Iterator[Example]:
+    """A label is found by where its draft starts, so one that the rules no longer draft is passed over."""
+    labels: dict[str, dict[tuple[str, int], int]] = defaultdict(dict)
+    with LABELS.open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            labels[row["chat"]][row["message"], int(row["start"])] = int(row["keep"])
+    for number, (chat, keeps) in enumerate(labels.items()):
+        room, turns = load_chat(data / f"{chat}.json")
+        messages = {message for message, _ in keeps}
+        turns = [turn for turn in turns if turn.message_id in messages]
+        for position, draft, vector in drafted(turns, room, encoder):
+            keep = keeps.get((turns[position].message_id, draft.claim.span[0]))
+            if keep is not None and not draft.certain:
+                yield Example(number % FOLDS, draft, vector, keep)
 
 
 def design(examples: list[Example], *, with_vectors: bool) -> sparse.csr_array:
@@ -81,44 +110,51 @@ def design(examples: list[Example], *, with_vectors: bool) -> sparse.csr_array:
     return sparse.hstack([hashed, sparse.csr_array(VECTOR_SCALE * np.array([e.vector for e in examples]))], "csr")
 
 
-def fit(rows: sparse.csr_array, examples: list[Example], summaries: list[set[str]]) -> np.ndarray:
-    sizes = np.array([max(len(example.words), 1) for example in examples])
-    shares = np.array([len(example.words & summaries[example.turn]) for example in examples]) / sizes
-    return Ridge(PENALTY, fit_intercept=False, solver="lsqr").fit(rows, shares, sizes).coef_
+def fit(rows: sparse.csr_array, examples: list[Example]) -> np.ndarray:
+    weights = [LABEL_WEIGHT if example.summary is None else 1 for example in examples]
+    targets = [example.target for example in examples]
+    return Ridge(PENALTY, fit_intercept=False, solver="lsqr").fit(rows, targets, weights).coef_
 
 
-def left_out_scores(rows: sparse.csr_array, examples: list[Example], summaries: list[set[str]]) -> np.ndarray:
-    folds = np.array([example.dialogue % FOLDS for example in examples])
+def left_out_scores(rows: sparse.csr_array, examples: list[Example]) -> np.ndarray:
+    folds = np.array([example.fold for example in examples])
     scores = np.zeros(len(examples))
     for fold in range(FOLDS):
         inside = np.flatnonzero(folds != fold)
-        scores[folds == fold] = rows[folds == fold] @ fit(rows[inside], [examples[n] for n in inside], summaries)
+        scores[folds == fold] = rows[folds == fold] @ fit(rows[inside], [examples[n] for n in inside])
     return scores
 
 
-def measure(examples: list[Example], summaries: list[set[str]], scores: np.ndarray, threshold: float) -> dict:
+def measure(examples: list[Example], summaries: list[set[str]], kept: list[Example]) -> dict[str, dict[str, float]]:
     drawn: list[set[str]] = [set() for _ in summaries]
-    for example, score in zip(examples, scores, strict=True):
-        if example.draft.certain or score >= threshold:
-            drawn[example.turn] |= example.words
+    for example in kept:
+        if example.summary is not None:
+            drawn[example.summary] |= content_words(example.draft.claim.text)
     right = sum(len(ours & theirs) for ours, theirs in zip(drawn, summaries, strict=True))
-    predicted, expected = sum(map(len, drawn)), sum(map(len, summaries))
-    figures = {"precision": right / predicted, "recall": right / expected, "f1": 2 * right / (predicted + expected)}
-    return {name: round(value, 3) for name, value in figures.items()}
+    labels = [int(example.target) for example in kept if example.summary is None]
+    wanted = sum(int(example.target) for example in examples if example.summary is None)
+    return {
+        "msc": precision_recall(right, sum(map(len, drawn)), sum(map(len, summaries))),
+        "labelled": precision_recall(sum(labels), len(labels), wanted),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds facts/msc.jsonl")
+    parser.add_argument("data", type=Path, help="the folder that holds facts/msc.jsonl and the labelled chats")
+    data = parser.parse_args().data
     encoders = Encoders(Settings())
     encoder = encoders.get(encoders.english_id)
-    examples, summaries = load(parser.parse_args().data / "facts" / "msc.jsonl", encoder)
+    examples, summaries = summarised(data / "facts" / "msc.jsonl", encoder)
+    examples += labelled(data, encoder)
     weights = {}
     for with_vectors in (False, True):
         rows = design(examples, with_vectors=with_vectors)
-        scores = left_out_scores(rows, examples, summaries)
-        print(json.dumps({"vectors": with_vectors, **measure(examples, summaries, scores, worth.THRESHOLD)}))
-        weights[with_vectors] = fit(rows, examples, summaries).astype(np.float32)
+        scores = left_out_scores(rows, examples)
+        for threshold in THRESHOLDS:
+            kept = [e for e, score in zip(examples, scores, strict=True) if e.draft.certain or score >= threshold]
+            print(json.dumps({"vectors": with_vectors, "threshold": threshold, **measure(examples, summaries, kept)}))
+        weights[with_vectors] = fit(rows, examples).astype(np.float32)
     np.savez_compressed(
         worth.WEIGHTS,
         encoder=encoder.name,

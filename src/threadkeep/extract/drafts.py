@@ -40,7 +40,8 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     is_grave = claim.aspect in ("allergy", "work_responsibility")
     if is_note or _reports_change(claim, remark):
         return Draft(claim, remark, certain=True)
-    if remark.voice == "request" or (remark.vague and claim.aspect != "allergy") or "fragment" in cues:
+    is_unclear = remark.vague and claim.aspect != "allergy"
+    if remark.voice == "request" or is_unclear or "fragment" in cues or (remark.voice == "we" and "opinion" in cues):
         return None
     is_about_speaker = remark.voice != "other" or "personal" in cues or ("named" in cues and room.scene == "assistant")
     return Draft(claim, remark, is_grave) if is_about_speaker and (is_grave or "listener" not in cues) else None

@@ -37,7 +37,7 @@ class Remark:
     tense: Tense = "present"
     dates: Sequence[DateMention] = ()
     vague: bool = False  # it leans on something said elsewhere: "I loved it"
-    words: Sequence[str] = ()  # for a language that has a fitted scorer
+    traits: Sequence[str] = ()  # its words and their pattern, in a language that has a fitted scorer
 
 
 class Grammar(Protocol):

@@ -17,7 +17,7 @@ THRESHOLD = 0.3
 def is_worth_keeping(draft: Draft, vector: Vectors, encoder_name: str) -> bool:
     if draft.certain:
         return True
-    if not draft.remark.words:  # no labelled data exists for its language
+    if not draft.remark.traits:  # no labelled data exists for its language
         return is_telling(draft)
     weights = _weights()
     if encoder_name == str(weights["encoder"]):
@@ -35,15 +35,15 @@ def is_telling(draft: Draft) -> bool:
 
 def features(draft: Draft) -> list[int]:
     """Hashed, so that the fitted file holds no text."""
-    remark, words = draft.remark, draft.remark.words
+    remark, claim = draft.remark, draft.claim
     names = [
+        "bias",
         f"voice {remark.voice}",
-        f"{remark.voice} {remark.tense} {draft.claim.kind}",
-        f"length {min(len(words), 24) // 2}",
-        f"opens {' '.join(words[:2])}",
-        f"opens {' '.join(words[:3])}",
+        f"{remark.voice} {remark.tense} {claim.kind}",
+        f"{claim.category} {claim.aspect}",
+        f"{remark.tense} dated {claim.start is not None}",
         *(f"cue {cue}" for cue in remark.cues),
-        *words,
+        *remark.traits,
     ]
     return sorted({zlib.crc32(name.encode(errors="replace")) % BUCKETS for name in names})
 

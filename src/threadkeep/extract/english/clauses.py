@@ -91,6 +91,8 @@ def _left_out(words: list[Word]) -> list[Word]:
     """The "I" or "I am" that people drop in a chat: "Went hiking", "Flying out tomorrow", "Allergic to nuts"."""
     position = skip_adverbs(words, 0)
     first, second = low_at(words, position), low_at(words, position + 1)
+    if words[0].low == "much":  # "Much love"
+        return []
     if first == "been":
         return implied("I have")
     if first in lex.AUXILIARIES:
@@ -170,6 +172,8 @@ def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
         if word not in _JOINTS and _runs_on(clause, position):
             return position, []
         if word not in _JOINTS or (not has_verb and word in ("and", ":") and position < _LONGEST_ASIDE):
+            continue
+        if word == "cause" and low_at(words, position + 1) not in _OPENERS:
             continue
         start = lead_in_end(words, position)
         if word == "and" and not is_whole(words[:position]) and low_at(words, start) not in lex.SUBJECTS:
@@ -265,6 +269,8 @@ def _opens_clause(words: list[Word], start: int, joint: str) -> bool:
     if first in lex.CONDITIONS:
         return joint in lex.CONJUNCTIONS
     ahead = parse(words[start:])
+    if joint == "and" and low_at(words, start - 3) in ("a", "an", "the") and first not in _OPENERS:
+        return False  # "a safe and loving home"
     if ahead.head in lex.SUBJECTS:
         return ahead.verb is not None and (ahead.head in ("i", "we") or lex.is_verb(ahead.main_verb))
     if ahead.verb is not None and "and" not in (word.low for word in ahead.words[: ahead.verb]):

@@ -122,7 +122,7 @@ IRREGULAR_PAST = word_set("""
     dug fed fell felt flew forgave forgot fought found froze gave got grew heard held hid hung kept knew learnt led left
     lent lost made meant met paid ran rang rode rose said sang sat saw sent shook shot slept sold spent spoke stole
     stood struck stuck swam swore taught thought threw told took tore understood went woke won wore wrote
-    quit put hit hurt cut set
+    quit put hit hurt cut set retook rewrote rebuilt redid overcame undertook underwent withdrew
 """)
 PARTICIPLES = word_set("been done gone seen taken given written eaten driven flown broken chosen known grown gotten")
 _PRESENT_IN_ED = word_set("need feed speed breed bleed succeed proceed exceed shed embed bed red hundred indeed wed")

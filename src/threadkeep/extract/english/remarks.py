@@ -17,6 +17,7 @@ from threadkeep.model.claims import Room, Span, Speaker, Turn, overlap
 
 _LEMMAS = {"am": "be", "is": "be", "are": "be", "has": "have", "does": "do", "an": "a"}
 _UNHEEDED = lex.FILLERS | {"still", "also", "very", "so", "quite", "already", "finally", "both", "strongly"}
+_CLASSES = ("number", "empty", "time", "name", "content", "i", "and")
 _LONGEST_CONTEXT = 120
 _OTHER_PEOPLE = lex.PLURAL_FIRST_PERSON | lex.SECOND_PERSON
 
@@ -141,7 +142,8 @@ class _Reader:
         text = f"{name} said: “{_sentence(text)}”" if quoted else _sentence(text).replace(NAME, name)
         lows = [word.low for word in clause.words]
         is_introduction = lows[:2] == ["i", "am"] and set(lows[2:]) <= set(name.lower().split())
-        return Remark(_span(clause), text, voice, subject, cues, tense, dates, clear is None or is_introduction, lows)
+        is_vague = clear is None or is_introduction
+        return Remark(_span(clause), text, voice, subject, cues, tense, dates, is_vague, _traits(clause))
 
     def _voice(self, clause: Clause) -> tuple[Voice, Speaker]:
         speaker, head = self.turn.speaker, clause.head
@@ -221,6 +223,33 @@ def _opens_with_name(clause: Clause) -> bool:
     first = clause.words[0]
     is_singular = clause.main_verb.endswith("s") and not first.low.removesuffix("'s").endswith("s")
     return first.text[0].isupper() and lex.is_content(first.low) and is_singular and (clause.verb or 0) < 3
+
+
+def _traits(clause: Clause) -> list[str]:
+    words, verb = clause.words, clause.verb or 0
+    lows = [word.low for word in words]
+    shapes = [word.low if word.low in lex.FUNCTION_WORDS else _word_class(word) for word in words]
+    return [
+        *lows,
+        f"opens {lows[:2]}",
+        f"opens {lows[:3]}",
+        f"verb {lows[verb]}",
+        f"verb {lows[verb]} {shapes[verb + 1 : verb + 2]}",
+        f"predicate {shapes[verb : verb + 3]}",
+        f"ends {shapes[-1]}",
+        f"ends {shapes[-2:]}",
+        f"before {min(verb, 4)}",
+        *(f"longer than {n}" for n in (3, 5, 8, 12, 18, 26) if len(words) > n),
+        *(f"{n} {shape}" for shape in _CLASSES for n in range(min(shapes[1:].count(shape), 4))),
+    ]
+
+
+def _word_class(word: Word) -> str:
+    if word.low[-1].isdigit():
+        return "number"
+    if word.low in lex.EMPTY_WORDS or word.low in lex.TIME_WORDS:
+        return "empty" if word.low in lex.EMPTY_WORDS else "time"
+    return "name" if word.text[0].isupper() else "content" if lex.is_content(word.low) else "other"
 
 
 def _has_time(words: list[Word]) -> bool:

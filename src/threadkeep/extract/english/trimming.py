@@ -43,7 +43,11 @@ def without_tail(words: list[Word]) -> list[Word]:
         last = words[end - 1].low
         if length := next((n for n in (2, 3) if end > n and _is_aside(words[end - n : end])), 0):
             end -= length
-        elif last in lex.AFTERTHOUGHTS or last in ("and", "but") or not (_is_wordlike(last) or _closes(words, end - 1)):
+        elif (
+            last in lex.AFTERTHOUGHTS
+            or last in ("and", "but", "even", "dude", "sorry", "rn")
+            or not (_is_wordlike(last) or _closes(words, end - 1))
+        ):
             end -= 1
         else:
             break

@@ -29,7 +29,7 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     is_note, cues = room.scene is None, remark.cues
     if aspect := _decision(remark, room):
         return Draft(_decided(remark, aspect, room), remark, certain=True)
-    if not is_note and "allergy" not in cues and not cues.isdisjoint(("pleasantry", "wish", "garbled")):
+    if not is_note and _is_idle(remark):
         return None
     if _looks_ahead(remark, turn.time.date(), room):
         is_firm = bool(_periods(remark)) or not cues.isdisjoint(("temporary", "arranged", "moved", "need"))
@@ -40,6 +40,8 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     is_grave = claim.aspect in ("allergy", "work_responsibility")
     if is_note or _reports_change(claim, remark):
         return Draft(claim, remark, certain=True)
+    if room.scene == "assistant" and "attempt" in cues and "mine" not in cues and claim.aspect is None:
+        return None
     is_unclear = remark.vague and claim.aspect != "allergy"
     if remark.voice == "request" or is_unclear or "fragment" in cues or (remark.voice == "we" and "opinion" in cues):
         return None
@@ -47,18 +49,29 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     return Draft(claim, remark, is_grave) if is_about_speaker and (is_grave or "listener" not in cues) else None
 
 
+def _is_idle(remark: Remark) -> bool:
+    cues = remark.cues
+    is_trifle = "trifle" in cues and cues.isdisjoint(("habit", "health", "preference")) and not _is_bounded(remark)
+    return "allergy" not in cues and (is_trifle or not cues.isdisjoint(("pleasantry", "wish", "garbled")))
+
+
+def _is_bounded(remark: Remark) -> bool:
+    return any(period.role in ("deadline", "until", "duration", "range") for period in remark.dates)
+
+
 def _is_plan(remark: Remark, room: Room) -> bool:
     """Whether a remark that points ahead commits to anything. "Next week sounds fun" does not."""
     cues, periods = remark.cues, _periods(remark)
-    is_bounded = any(period.role in ("deadline", "until", "duration", "range") for period in periods)
-    if "opinion" in cues or (remark.vague and not is_bounded and cues.isdisjoint(("arranged", "moved", "appointment"))):
+    is_bounded = _is_bounded(remark)
+    is_fixed = is_bounded or not cues.isdisjoint(("arranged", "moved", "appointment"))
+    if "opinion" in cues or (remark.vague and ("hedge" in cues or not is_fixed)):
         return False
     if remark.voice in ("self", "kin", "peer"):
         return True
     if is_bounded or not cues.isdisjoint(("arranged", "moved", "appointment", "promise", "intent", "reminder")):
         return True
     if not periods:
-        return remark.voice == "other" and "fragment" not in cues and "negation" not in cues
+        return remark.voice == "other" and cues.isdisjoint(("fragment", "negation", "listener"))
     is_near = all(period.grain in ("day", "weekend", "week") for period in periods)
     is_stated = "fragment" not in cues and (remark.tense == "future" or "progressive" in cues or is_team(room))
     return "listener" not in cues and (is_near or is_stated or "happening" in cues or _is_business(remark, room))

@@ -11,7 +11,7 @@ from threadkeep.language.vectors import Vectors
 
 WEIGHTS = Path(__file__).with_name("worth.npz")
 BUCKETS = 2**14
-THRESHOLD = 0.3
+THRESHOLD = 0.55
 
 
 def is_worth_keeping(draft: Draft, vector: Vectors, encoder_name: str) -> bool:

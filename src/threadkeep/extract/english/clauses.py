@@ -70,6 +70,8 @@ def parse(words: list[Word]) -> Clause:
 
 
 def skip_adverbs(words: list[Word], position: int) -> int:
+    if low_at(words, position) == "sure" and low_at(words, position - 1) == "i":
+        position += 1
     while lex.is_adverb(low_at(words, position)) or low_at(words, position + 1) == "longer":
         position += 1
     if low_at(words, position) in ("kind", "sort") and low_at(words, position + 1) == "of":
@@ -102,7 +104,12 @@ def _left_out(words: list[Word]) -> list[Word]:
     if (not second.isalnum() and first not in lex.STATES) or has_later_verb(words, position):
         return []
     if first in lex.STATIVE_VERBS - {"like", "think"} or (lex.is_past(first) and first not in lex.STATES):
-        return [] if first in _REACTIONS or second in ("by", "of") or words[position].text == "Set" else implied("I")
+        is_adjective = first.startswith("un") and first.endswith("ed") and first not in ("unsubscribed", "uninstalled")
+        return (
+            []
+            if is_adjective or first in _REACTIONS or second in ("by", "of") or words[position].text == "Set"
+            else implied("I")
+        )
     is_whereabouts = first in ("on", "in", "at", "out", "down") and any(word.low in _HOW_LONG for word in words[:6])
     # Without a time, "Visiting Rome" is as likely to be the answer to "What would you like to do?".
     is_doing = lex.is_gerund(first) and (first == "using" or not _WHEN.isdisjoint(_lows(words)))
@@ -217,6 +224,8 @@ def _starts_afresh(clause: Clause, position: int) -> bool:
         return (
             words[position].low == "i" and (before in lex.EMPTY_WORDS or before in lex.INTERJECTIONS) and position < 4
         )
+    if words[position].low in ("it", "he", "she") and words[verb].low in lex.VERBS - lex.AUXILIARIES:
+        return False  # "they want it live"
     if words[position].low == "that":
         return low_at(words, verb + 1) in ("why", "how", "what")
     is_reaction = clause.head in ("that", "it", "you") and before in lex.EMPTY_WORDS

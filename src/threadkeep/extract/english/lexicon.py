@@ -25,11 +25,11 @@ THIRD_PERSON = word_set("it its they them their he him his she her")
 # They add nothing to a claim, unless they soften a "not".
 FILLERS = word_set("""
     really actually also just definitely totally literally honestly absolutely basically truly super certainly indeed
-    def defs seriously obviously personally
+    def defs seriously obviously personally definetly thankfully
 """)
 ADVERBS = FILLERS | word_set("""
     always never often sometimes usually still already even only ever almost rather kinda sorta now then once first
-    maybe perhaps much very quite too not both all soon seldom longer mostly later again pretty
+    maybe perhaps much very quite too not both all soon seldom longer mostly later again pretty lately
 """)
 AFFIRMATIONS = word_set("yes yeah yep yup yea sure ok okay absolutely definitely certainly")
 HE_WORDS = word_set("husband boyfriend father dad son brother grandpa grandfather grandad grandson uncle nephew")
@@ -44,14 +44,13 @@ AFTERTHOUGHTS = word_set("""
     too though tho lol lmao ha haha hahaha hehe tbh btw actually also either anyway anyways please yeah etc indeed
 """)
 # Phrases that only steer the talk, at either end of a clause.
-ASIDES = frozenset(
-    tuple(phrase.split())
-    for phrase in """
-    as well, by the way, of course, to be honest, to be fair, in addition, in fact, for sure, you know, i mean, not really,
-    for example, for instance, heads up, in the meantime, other than that, that said, me too, same here, one thing,
-    good news, bad news, in general, or something, and stuff, and all, on the other hand, believe it or not
-    """.split(",")
-)
+_ASIDES = """
+    as well, by the way, of course, to be honest, to be fair, in addition, in fact, for sure, you know, i mean,
+    not really, for example, for instance, heads up, in the meantime, other than that, that said, me too, same here,
+    one thing, good news, bad news, in general, or something, and stuff, and all, on the other hand, believe it or not,
+    oh my, so now, at least
+"""
+ASIDES = frozenset(tuple(phrase.split()) for phrase in _ASIDES.split(","))
 
 TIME_WORDS = word_set("""
     today tonight tomorrow tmr tmrw yesterday morning afternoon evening night day days week weeks weekend weekends month
@@ -80,10 +79,10 @@ ACTIVITIES = word_set("""
 """)
 # A whole clause may follow these with no "that".
 REPORTING = word_set("""
-    think thought know knew guess feel felt say said says hope hoping hear heard believe bet mean realize realized realise
-    realised wish suppose find found sure glad sorry told tell remember remembered noticed admit swear afraid worried happy
-    seems seem suggested figured figure assume learned promised promise forget forgot ensure decided agreed doubt imagine
-    showed shows requested recommended advised read see saw lucky sad mad excited
+    think thought know knew guess feel felt say said says hope hoping hear heard believe bet mean realize realized
+    realise realised wish suppose find found sure glad sorry told tell remember remembered noticed admit swear afraid
+    worried happy seems seem suggested figured figure assume learned promised promise forget forgot ensure decided
+    agreed doubt imagine showed shows requested recommended advised read see saw lucky sad mad excited
 """)
 # After "I am" has been left out: "Allergic to nuts", "Off sick today".
 STATES = word_set("""
@@ -97,13 +96,13 @@ STATIVE_VERBS = word_set("love like prefer hate dislike enjoy want need own avoi
 PLAIN_VERBS = STATIVE_VERBS | word_set("""
     accept achieve add adhere adjust admire adopt afford agree allow analyse analyze apply appreciate approve arrange
     arrive ask assist attend bake become begin believe bring build buy cancel carry celebrate cherish choose collaborate
-    collect come communicate compete confirm connect consider continue contribute coordinate crave create decide decorate
-    define deliver deploy depend despise detest develop discover discuss donate draw earn eat enable encourage ensure
-    evaluate expand expect expire explain explore feel find finish follow forget gather generate get give go grow happen
-    hear identify implement improve include inspire integrate intend invest invite involve join keep know learn leave
-    lend let listen live loathe lose maintain make manage marry meditate meet migrate motivate optimise optimize organise
-    organize oversee owe participate perform prepare prioritise prioritize protect provide publish pursue put read
-    receive recommend recover reduce refine relax relocate rely remember remind remove renew replace reply require
+    collect come communicate compete confirm connect consider continue contribute coordinate crave create decide
+    decorate define deliver deploy depend despise detest develop discover discuss donate draw earn eat enable encourage
+    ensure evaluate expand expect expire explain explore feel find finish follow forget gather generate get give go grow
+    happen hear identify implement improve include inspire integrate intend invest invite involve join keep know learn
+    leave lend let listen live loathe lose maintain make manage marry meditate meet migrate motivate optimise optimize
+    organise organize oversee owe participate perform prepare prioritise prioritize protect provide publish pursue put
+    read receive recommend recover reduce refine relax relocate rely remember remind remove renew replace reply require
     respond retire save say see seek seem sell send serve settle sew sing sit solve speak specialise specialize spend
     submit suffer suggest take teach tell try understand unsubscribe use verify wake wear weigh write
 """)
@@ -121,8 +120,8 @@ IRREGULAR_PAST = word_set("""
     was were had did ate became began bent bit blew bought broke brought built came caught chose dealt drank drew drove
     dug fed fell felt flew forgave forgot fought found froze gave got grew heard held hid hung kept knew learnt led left
     lent lost made meant met paid ran rang rode rose said sang sat saw sent shook shot slept sold spent spoke stole
-    stood struck stuck swam swore taught thought threw told took tore understood went woke won wore wrote
-    quit put hit hurt cut set retook rewrote rebuilt redid overcame undertook underwent withdrew
+    stood struck stuck swam swore taught thought threw told took tore understood went woke won wore wrote quit put hit
+    hurt cut set retook rewrote rebuilt redid overcame undertook underwent withdrew
 """)
 PARTICIPLES = word_set("been done gone seen taken given written eaten driven flown broken chosen known grown gotten")
 _PRESENT_IN_ED = word_set("need feed speed breed bleed succeed proceed exceed shed embed bed red hundred indeed wed")

@@ -5,11 +5,12 @@ from collections.abc import Container
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.clauses import Clause, parse, skip_adverbs
 from threadkeep.extract.english.tokens import Word, implied, low_at
+from threadkeep.extract.english.trimming import without_tail
 
 _POINTERS = frozenset(["this", "these", "those", "such", "here", "same"])
 _PEOPLE = frozenset(["he", "him", "his", "she", "her", "they", "their"])
 _BEFORE_OTHER_NAMES = frozenset(["in", "at", "from", "for", "the", "a", "an", "is", "named", "called"])
-_DETACHABLE = frozenset([",", "and", "but", "because", "so", "since", "as", "-", "—", "–"])
+_DETACHABLE = frozenset([",", "and", "but", "because", "so", "since", "as", "though", "which", "-", "—", "–"])
 _PERSONS = lex.HE_WORDS | lex.SHE_WORDS | {"friend", "partner", "boss", "cousin", "baby", "kid", "cat", "dog", "puppy"}
 _BEFORE_NOUNS = (lex.DETERMINERS | lex.PREPOSITIONS) - {"to"}
 _BOUNDARIES = (
@@ -65,13 +66,25 @@ def clear_part(clause: Clause) -> Clause | None:
     words = clause.words
     unclear = _first_unclear(clause)
     if unclear is None:
-        return clause
-    joints = [n for n in range((clause.verb or unclear) + 2, unclear) if words[n].low in _DETACHABLE]
+        listener = next((n for n, word in enumerate(words) if word.low in lex.SECOND_PERSON), None)
+        return clause if listener is None else _part_before(clause, listener) or clause
+    return _part_before(clause, unclear)
+
+
+def _part_before(clause: Clause, unclear: int) -> Clause | None:
+    words = clause.words
+    is_negated = any(word.low in ("not", "never", "only") for word in words[:unclear])
+    joints = [
+        n
+        for n in range((clause.verb or unclear) + 2, unclear)
+        if words[n].low in _DETACHABLE
+        or (words[n].low in ("that", "where") and not is_negated and _is_noun(words, n - 1))
+    ]
     while len(joints) > 1 and joints[-2] == joints[-1] - 1:
         joints.pop()
     if not joints or not lex.CONDITIONS.isdisjoint(word.low for word in words):
         return None
-    shorter = parse(words[: joints[-1]])
+    shorter = parse(without_tail(words[: joints[-1]]) or words)
     return shorter if _first_unclear(shorter) is None else None
 
 
@@ -127,10 +140,12 @@ def _points_away(words: list[Word], position: int) -> bool:
         return False
     if word in _POINTERS:
         return lex.TIME_WORDS.isdisjoint([after, low_at(words, position + 2)])
+    if word in ("following", "above") and before == "the":
+        return after not in lex.TIME_WORDS
     if word == "there":
         return after not in lex.AUXILIARIES and before != "out"
-    if word == "one":
-        return after in lex.FUNCTION_WORDS and after != "of"
+    if word in ("one", "ones"):
+        return word == "ones" or ((after in lex.FUNCTION_WORDS or lex.is_past(after)) and after != "of")
     if word == "that":
         opens_clause = (
             after in lex.SUBJECTS | lex.DETERMINERS or _is_noun(words, position - 1) or before in lex.REPORTING

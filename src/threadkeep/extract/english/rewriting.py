@@ -62,6 +62,8 @@ def _agree(words: list[Word], position: int) -> None:
     verb = low_at(words, position)
     if not verb.replace("-", "").isalpha() or verb == "and" or (verb.endswith("ing") and verb not in lex.VERBS):
         return
+    if verb == "read" and _is_one_reading(words, position):
+        return
     words[position] = words[position].reworded(lex.singular(verb))
     if low_at(words, position + 1) in ("and", "or", ","):
         following = position + 2 + (low_at(words, position + 2) == "and")
@@ -72,6 +74,14 @@ def _agree(words: list[Word], position: int) -> None:
         joint = rest.index("and") if "and" in rest else 0
         if joint and rest[joint + 1 : joint + 2] in (["have"], ["am"]) and "to" not in rest[:joint]:
             _agree(words, position + joint + 1)
+
+
+def _is_one_reading(words: list[Word], position: int) -> bool:
+    """The past of "read" is spelt like its present."""
+    lows = {word.low for word in words}
+    is_single = low_at(words, position + 1) in ("the", "a", "an", '"', "“") and low_at(words, position + 2) != "lot"
+    is_past = is_single or not lows.isdisjoint(("yesterday", "last", "ago", "recently", "once"))
+    return is_past and lows.isdisjoint(("every", "daily", "always", "usually", "often", "sometimes"))
 
 
 def quotes_someone(words: list[Word]) -> bool:
@@ -91,7 +101,11 @@ def without_fillers(words: list[Word]) -> list[Word]:
         is_emphasis = word.low == "do" and before == "i" and (after in lex.PLAIN_VERBS or after == "have")
         is_having = word.low == "got" and before in ("have", "has") and after in ("a", "an", "to", "some", "two")
         is_idle = (word.low, after) in _IDLE or (word.low in ",.!" and after in ('"', "”"))
-        is_idle = is_idle or (word.low == "myself" and not after and lex.BE.intersection(other.low for other in kept))
+        is_idle = (
+            is_idle
+            or (word.low == "sure" and before == "i")
+            or (word.low == "myself" and not after and lex.BE.intersection(other.low for other in kept))
+        )
         if not (is_filler or is_emphasis or is_having or is_idle):
             kept.append(word)
         elif before in ("a", "an") and after:

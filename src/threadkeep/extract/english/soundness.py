@@ -10,7 +10,9 @@ _LINKS = lex.CONJUNCTIONS | lex.SUBORDINATORS | lex.QUESTION_WORDS | lex.REPORTI
 _LINKS |= {"that", "or", "than", "like", "till"}
 _LEANING = lex.SUBORDINATORS | lex.QUESTION_WORDS | {"like", "that"}
 _FINITE = lex.BE | {"has", "does", "will", "would", "sounds", "seems", "went", "got", "had"}
-_NEVER_LAST = frozenset(["a", "an", "the", "my", "our", "or", "of", "because", "if", "when", "i", "like", "very", "as"])
+_NEVER_LAST = frozenset(
+    ["a", "an", "the", "my", "our", "or", "of", "because", "if", "when", "i", "like", "very", "as", "until", "during"]
+)
 _LONGEST = 45  # words
 
 
@@ -47,6 +49,8 @@ def _has_wrong_form(clause: Clause) -> bool:
     """As in "I have make", or a subject followed by no verb at all: "I a nurse"."""
     verb = clause.main_verb
     after = low_at(clause.words, skip_adverbs(clause.words, (clause.verb or 0) + 1))
+    if verb == "do" and after == "i":
+        return True
     if verb in ("am", "have") and clause.head == "i":
         return after in lex.PLAIN_VERBS - {"come", "read", "put", "become", "like", "let", "love"}
     if lex.is_verb(verb):

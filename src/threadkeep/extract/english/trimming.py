@@ -2,6 +2,7 @@
 
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.tokens import Word, low_at
+from threadkeep.language.english.words import word_set
 
 QUOTES = {"(": ")", "“": "”", '"': '"', "`": "`", "'": "'", "‘": "’"}
 
@@ -9,6 +10,10 @@ _LEAD_INS = lex.CONJUNCTIONS | lex.INTERJECTIONS | lex.AFFIRMATIONS | lex.DENIAL
 _OPENERS = lex.SUBJECTS | {"my", "our", "the", "that", "this", "there", "please", "just"}
 _TOPIC_MARKS = (("as", "for"), ("speaking", "of"), ("apart", "from"), ("as", "far"))
 _ASIDE_STARTS = frozenset(aside[0] for aside in lex.ASIDES)
+_TELLING_ADVERBS = word_set("""
+    recently lately currently previously usually normally typically generally occasionally rarely originally formerly
+    initially probably possibly hopefully ideally apparently supposedly theoretically hypothetically
+""")
 _LONGEST_TOPIC = 7
 
 
@@ -29,6 +34,10 @@ def _lead_in_length(words: list[Word], position: int) -> int:
         after = low_at(words, position + length)
         if _is_aside(words[position : position + length]) and (after in _OPENERS or not after.isalnum()):
             return length
+    if following == "," and word.endswith("ly") and lex.is_adverb(word) and word not in _TELLING_ADVERBS:
+        return 1
+    if word in ("yeah", "yea", "yep", "lol", "haha", "oh") or (word, following) == ("me", "i"):
+        return 1
     sets_off = word in lex.CONJUNCTIONS or word in lex.FILLERS or following in _OPENERS or not following.isalnum()
     return int(word in _LEAD_INS and (sets_off or following in _LEAD_INS or lex.is_adverb(following)))
 

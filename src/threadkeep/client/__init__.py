@@ -22,6 +22,7 @@ from threadkeep.model.privacy import Receipt, RemoveRequest
 from threadkeep.model.profiles import Profile, ProfileRequest
 from threadkeep.model.recall import Recall, RecallRequest
 from threadkeep.model.scope import MAX_NAMED_GROUPS
+from threadkeep.model.turns import Context, ContextRequest, NewTurn
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -86,6 +87,14 @@ class Client:
         """Import a GroupChatFormat document. Without `flush`, its last topic stays open for more messages."""
         query = {"scene": scene, "wait": wait, "flush": flush, "include_erased": include_erased}
         return self._call(Imported, "POST", "/v1/chats", params=query, content=to_json(document))
+
+    def record(self, text: str, *, user_id: str, **options: Any) -> Imported:
+        """Store one turn of a live conversation (`NewTurn`)."""
+        return self._post(Imported, "/v1/turns", checked(NewTurn, text=text, user_id=user_id, **options))
+
+    def context(self, text: str, *, user_id: str, **options: Any) -> Context:
+        """The profile and what this turn needs, for the next prompt (`ContextRequest`)."""
+        return self._post(Context, "/v1/context", checked(ContextRequest, text=text, user_id=user_id, **options))
 
     def flush(self, **options: Any) -> Backlog:
         """Close open topics, and wait for their extraction (`FlushRequest`)."""

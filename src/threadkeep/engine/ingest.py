@@ -26,27 +26,43 @@ def store_chat(engine: Engine, chat: Chat, *, flush: bool = True, include_erased
     """Add what is new in a chat. Without `flush`, its last topic stays open until the group has been idle."""
     if include_erased:
         engine.refuse_pinned("bring back what was erased")
-    listed = {message.sender: Participant(message.sender) for message in chat.messages}
-    listed |= {participant.id: participant for participant in chat.participants}
     result = Imported(group_id=chat.group_id, warnings=list(chat.warnings))
     for start in range(0, len(chat.messages) or 1, BATCH):
         with engine.write() as db:
-            batch = _admitted(db, chat.messages[start : start + BATCH], result)
-            graves = tombstones.Graves(db, chat, batch, listed, ignore=include_erased)
-            if graves.covers_everything:
-                result.erased += len(batch)
-                continue
-            # A pinned key is checked against the whole chat, so that a refusal stores nothing.
-            checked = chat if engine.caller.pinned_user else replace(chat, messages=batch)
-            space, members = rosters.enrol(db, checked, graves.living, engine.caller.pinned_user)
-            records = [_record(db, space, members[each.sender], each) for each in graves.messages]
-            result.erased += len(batch) - len(records)
-            added = _add_new(db, space, records, graves, chat.real_ids, result)
-            if added or flush:
-                _schedule(db, space, added, 0 if flush else int(engine.settings.idle_seconds * jobs.SECOND))
-    result.skipped = len(chat.messages) - result.added - result.edited
+            batch = chat.messages[start : start + BATCH]
+            store_batch(engine, db, chat, batch, result, flush=flush, include_erased=include_erased)
     engine.wake.set()
     return result
+
+
+def store_batch(
+    engine: Engine,
+    db: Transaction,
+    chat: Chat,
+    batch: Sequence[Message],
+    result: Imported,
+    *,
+    flush: bool,
+    include_erased: bool = False,
+) -> list[Record]:
+    """Add some of a chat's messages in the caller's transaction, and count them in `result`. Returns the new ones."""
+    stored_before = result.added + result.edited
+    admitted = _admitted(db, batch, result)
+    # A pinned request is checked against the whole chat, so that a refusal stores nothing.
+    checked = chat if engine.caller.pinned_user else replace(chat, messages=admitted)
+    listed = {message.sender: Participant(message.sender) for message in checked.messages}
+    listed |= {participant.id: participant for participant in chat.participants}
+    graves = tombstones.Graves(db, chat, admitted, listed, ignore=include_erased)
+    result.erased += len(admitted) - len(graves.messages)
+    added = []
+    if not graves.covers_everything:
+        space, members = rosters.enrol(db, checked, graves.living, engine.caller.pinned_user)
+        records = [_record(db, space, members[each.sender], each) for each in graves.messages]
+        added = _add_new(db, space, records, graves, chat.real_ids, result)
+        if added or flush:
+            _schedule(db, space, added, 0 if flush else int(engine.settings.idle_seconds * jobs.SECOND))
+    result.skipped += len(batch) - (result.added + result.edited - stored_before)
+    return added
 
 
 def _admitted(db: Transaction, messages: Sequence[Message], result: Imported) -> list[Message]:
@@ -94,15 +110,16 @@ def _add_new(
     stored = memories.with_ref(db, {record.ref or 0 for record in records})
     seen = {record.digest for record in stored}
     editable: Mapping[tuple[int | None, int], Record] = {(each.ref, each.speaker): each for each in stored if real_ids}
+    said = {(each.ref, each.text) for each in stored if real_ids}  # whoever, and whenever, this import takes it to be
     forgotten = graves.forgotten(records, real_ids)
     new = []
     for record in records:
         if record.digest in seen:
             continue
         seen.add(record.digest)
-        earlier = editable.get((record.ref, record.speaker))
-        if earlier and earlier.text == record.text:
+        if (record.ref, record.text) in said:
             continue
+        earlier = editable.get((record.ref, record.speaker))
         if record.digest in forgotten:
             result.erased += earlier is None
         elif earlier:

@@ -20,6 +20,7 @@ from threadkeep.engine import (
     profiles,
     projects,
     recall,
+    turns,
     worker,
 )
 from threadkeep.engine.core import Engine
@@ -44,6 +45,7 @@ from threadkeep.model.profiles import Profile, ProfileRequest
 from threadkeep.model.projects import ProjectSettings
 from threadkeep.model.recall import Recall, RecallRequest
 from threadkeep.model.scope import DEFAULT, Caller, ScopeRequest
+from threadkeep.model.turns import Context, ContextRequest, NewTurn
 from threadkeep.settings import Settings
 
 
@@ -106,6 +108,14 @@ class Threadkeep:
         """Import a GroupChatFormat document. Without `flush`, its last topic stays open for more messages."""
         chat = groupchat.parse(document, scene)
         return imports.import_chat(self.engine, chat, wait=wait, flush=flush, include_erased=include_erased)
+
+    def record(self, text: str, *, user_id: str, **options: Any) -> Imported:
+        """Store one turn of a live conversation (`NewTurn`)."""
+        return turns.record(self.engine, checked(NewTurn, text=text, user_id=user_id, **options))
+
+    def context(self, text: str, *, user_id: str, **options: Any) -> Context:
+        """The profile and what this turn needs, for the next prompt (`ContextRequest`)."""
+        return turns.context(self.engine, checked(ContextRequest, text=text, user_id=user_id, **options))
 
     def flush(self, **options: Any) -> Backlog:
         """Close open topics, and wait for their extraction (`FlushRequest`)."""

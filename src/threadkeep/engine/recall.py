@@ -4,18 +4,20 @@ from threadkeep.engine import scopes, views
 from threadkeep.engine.core import Engine
 from threadkeep.model.memories import Memory
 from threadkeep.model.recall import Hit, Recall, RecallRequest
-from threadkeep.model.rows import EPISODE
+from threadkeep.model.rows import EPISODE, MESSAGE
 from threadkeep.recall.context import build_context
 from threadkeep.recall.search import Ranked, search
 from threadkeep.store.records import Record
 
+NOT_ENCODED = "Some memories are not encoded yet, and are found only by keyword. `threadkeep groups` shows any error."
 OTHER_ENCODER = (
     "Some memories were made with another encoder, and are found only by keyword until a running worker or "
     "`threadkeep rebuild` has encoded them again."
 )
 
 
-def recall(engine: Engine, request: RecallRequest) -> Recall:
+def recall(engine: Engine, request: RecallRequest, already_said: str | None = None) -> Recall:
+    """`already_said` is in the prompt anyway, so a message with those very words is left out."""
     with engine.read() as db:
         scope = scopes.resolve(db, engine.caller, request)
         subject = scopes.person_for(db, request.subject) if request.subject else None
@@ -28,6 +30,8 @@ def recall(engine: Engine, request: RecallRequest) -> Recall:
     hits, companions = [], {}
     for ranked in found.ranked:
         if (record := records.get(ranked.id)) and not _lost_elsewhere(view, record):
+            if record.kind == MESSAGE and record.text == already_said:
+                continue
             hit = _hit(view, record, ranked)
             if request.current_only and hit.kind == "foresight" and hit.status not in ("open", "overdue"):
                 continue
@@ -36,6 +40,8 @@ def recall(engine: Engine, request: RecallRequest) -> Recall:
                 companions[hit.id] = Memory(**view.fields(companion))
     if any(space.encoder and space.encoder not in engine.encoders for space in scope.spaces.values()):
         found.warnings.append(OTHER_ENCODER)
+    if any(not scope.spaces[records[hit.id].space_id].encoder for hit in hits):
+        found.warnings.append(NOT_ENCODED)
     context = build_context(hits, companions, request.query, request.max_tokens)
     return Recall(hits=hits, context=context, warnings=found.warnings)
 

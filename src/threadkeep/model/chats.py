@@ -41,5 +41,10 @@ class Chat:
     timezone: str | None = None  # an IANA name; without one, each message's own offset is its local time
     details: Mapping[str, Any] = field(default_factory=dict)  # description, tags and the like
     warnings: Sequence[str] = ()  # what a reader found odd or left out, in words for the user
-    real_ids: bool = False  # the format's own ids: an edited message replaces the stored one with its id
+    real_ids: bool = False  # ids are unique and stable: an edited message replaces the stored one with its id
     left_out: Mapping[str, int] = field(default_factory=dict)  # counts by reason, such as {"notices": 3}
+
+
+def assistant_of(user_id: str) -> str:
+    """The id for an end user's assistant, where the source gives it none."""
+    return f"assistant:{user_id}"[:MAX_ID_LENGTH]

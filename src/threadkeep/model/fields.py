@@ -13,6 +13,7 @@ MAX_METADATA_BYTES = 64 * 1024
 MAX_PAGE = 500
 
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 
 def _with_offset(moment: datetime) -> datetime:
@@ -38,6 +39,7 @@ Number = Annotated[int, Field(ge=0, lt=2**53)]
 Moment = Annotated[datetime, AfterValidator(_with_offset)]  # UTC unless it says otherwise
 LastMoment = Annotated[Moment, BeforeValidator(_through_the_day)]  # a bare date means all of that day
 Metadata = Annotated[dict[str, Any], AfterValidator(_as_json)]
+Several = Annotated[list[T], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from threadkeep.model.claims import Category
-from threadkeep.model.fields import Id, LastMoment, Moment, Number, Paged
+from threadkeep.model.fields import Id, LastMoment, Moment, Number, Paged, Several
 from threadkeep.model.scope import ScopeRequest
 
 Kind = Literal["message", "note", "episode", "fact", "foresight"]
@@ -49,12 +49,12 @@ class Memory(BaseModel):
 
 
 class MemoriesRequest(ScopeRequest, Paged):
-    kind: list[Kind] = Field(default=[], description="By default, every kind")
+    kind: Several[Kind] = Field(default=[], description="By default, every kind")
     ids: list[Number] = Field(default=[], description="Only these memories")
     subject: Id | None = Field(default=None, description="Only what is about this end user, or what they voiced")
     category: Category | None = None
     promise: bool | None = Field(default=None, description="Only promises, or none of them")
-    status: list[Status] = Field(default=[], description="Only memories that stand so")
+    status: Several[Status] = Field(default=[], description="Only memories that stand so")
     pending: bool = Field(default=False, description="Only messages that are not yet in an episode")
     since: Moment | None = Field(default=None, description="Only what was said at or after this time")
     until: LastMoment | None = Field(default=None, description="Only what was said at or before this time")

@@ -1,6 +1,6 @@
 """Updates and contradictions between claims, and the conflicts that gather the contradictions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
@@ -48,7 +48,11 @@ _CONFLICTS = _CONFLICTS.where(ours(conflicts), among(conflicts.c.id, "ids"))
 _SETTLE = update(conflicts).where(row(conflicts, bindparam("conflict")))
 _UNLINKED = ~select(links.c.claim_id).where(ours(links), links.c.conflict_id == conflicts.c.id).exists()
 _RESOLVED = select(conflicts.c.id).where(row(conflicts, links.c.conflict_id), conflicts.c.resolved.is_not(None))
-_UPDATES_BY = delete(links).where(ours(links), among(links.c.other_id, "ids"), links.c.conflict_id == 0)
+_UPDATES_BY = (
+    delete(links)
+    .where(ours(links), among(links.c.other_id, "ids"), links.c.conflict_id == 0)
+    .returning(links.c.space_id)
+)
 _ANY = select(func.count()).select_from(
     select(links.c.claim_id)
     .where(ours(links), among(links.c.claim_id, "ids"))
@@ -59,7 +63,7 @@ _ANY = select(func.count()).select_from(
 
 def add(db: Transaction, new: Sequence[Link]) -> None:
     db.insert(links, [dict(zip(_STORED, link, strict=False)) for link in new])
-    db.touched.update(link.space_id for link in new)
+    _touch(db, (link.space_id for link in new))
 
 
 def of_claims(db: Transaction, claim_ids: Collection[int]) -> list[Link]:
@@ -75,7 +79,8 @@ def within(db: Transaction, space_ids: Collection[int]) -> list[Link]:
 
 
 def remove_updates_by(db: Transaction, claim_ids: Collection[int]) -> None:
-    db.touched.update(db.run(_UPDATES_BY.returning(links.c.space_id), ids=claim_ids).scalars())
+    if claim_ids:
+        _touch(db, db.run(_UPDATES_BY, ids=claim_ids).scalars())
 
 
 def remove_unresolved(db: Transaction, claim_ids: Collection[int]) -> None:
@@ -97,7 +102,7 @@ def _remove(db: Transaction, claim_ids: Collection[int], *conditions: ColumnElem
         removal = delete(links).where(ours(links), among(end, "ids"), *conditions)
         for conflict_id, space_id in db.run(removal.returning(links.c.conflict_id, links.c.space_id), ids=claim_ids):
             affected.add(conflict_id)
-            db.touched.add(space_id)
+            db.touch(space_id, claims=True)
     contents.delete_rows(db, conflicts, among(conflicts.c.id, "ids"), _UNLINKED, ids=affected)
     return affected
 
@@ -120,4 +125,9 @@ def settle(
     db.run(
         _SETTLE, conflict=conflict.id, resolved=resolved, winner_id=winner_id, body_content=contents.add_json(db, body)
     )
-    db.touched.update(link.space_id for link in of_conflicts(db, [conflict.id]))
+    _touch(db, (link.space_id for link in of_conflicts(db, [conflict.id])))
+
+
+def _touch(db: Transaction, space_ids: Iterable[int]) -> None:
+    for space_id in space_ids:
+        db.touch(space_id, claims=True)

@@ -56,7 +56,17 @@ def _conditions(db: Transaction, request: MemoriesRequest, subject: int | None) 
     if request.ids:
         conditions.append(among(_c.id, "ids"))
     if subject is not None:
-        conditions.append(or_(_c.subject == subject, and_(_c.subject == 0, _c.speaker == subject)))
+        theirs = [_c.subject == subject, and_(_c.subject == 0, _c.speaker == subject)]
+        if "episode" in (request.kind or KINDS):
+            said = memories.alias()
+            spoken_in = (
+                ours(said),
+                among(said.c.space_id, "spaces"),
+                said.c.kind == MESSAGE,
+                said.c.speaker == subject,
+            )
+            theirs.append(_c.id.in_(select(said.c.episode_id).where(*spoken_in)))
+        conditions.append(or_(*theirs))
     if request.category:
         conditions.append(_c.category == CATEGORIES.index(request.category))
     if request.promise is not None:

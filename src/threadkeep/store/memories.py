@@ -40,7 +40,7 @@ def add(db: Transaction, records: Sequence[Record]) -> None:
     for record in records:
         record.body_content, record.terms_content, record.vectors_content = next(stored), next(stored), next(stored)
         record.version, record.created, record.updated = db.version, db.now, db.now
-        db.touched.add(record.space_id)
+        db.touch(record.space_id, record.is_claim)
     db.insert(memories, [dict(zip(COLUMNS, _columns_of(record), strict=True)) for record in records])
 
 
@@ -51,7 +51,7 @@ def change(db: Transaction, changes: Iterable[tuple[Record, dict[str, Any]]]) ->
         for name, value in {**values, "version": db.version}.items():
             setattr(record, name, value)
         by_fields[tuple(values)].append(record)
-        db.touched.add(record.space_id)
+        db.touch(record.space_id, record.is_claim)
     for names, records in by_fields.items():
         columns = [_replace_part(db, records, name) if name in _PARTS else name for name in (*names, "version")]
         db.run_each(_CHANGE, ({"row": each.id} | {name: getattr(each, name) for name in columns} for each in records))
@@ -70,7 +70,8 @@ def remove(db: Transaction, records: Collection[Record]) -> None:
     spaces = {record.id: record.space_id for record in records}
     _delete(db, spaces)
     db.insert(removals, [{"space_id": space, "version": db.version, "memory_id": id} for id, space in spaces.items()])
-    db.touched.update(spaces.values())
+    for record in records:
+        db.touch(record.space_id, record.is_claim)
 
 
 def remove_all(db: Transaction, space_ids: Collection[int]) -> None:

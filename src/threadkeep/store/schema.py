@@ -89,6 +89,7 @@ spaces = _table(
     _required("shared", Boolean),
     _required("body_content"),
     _required("version"),  # of the last write to any of its rows
+    _required("claims_version"),  # of the last to a claim, or to a link between claims
     _required("roster_version"),  # of the last change to its members
     _required("characters"),
     _required("foreign_characters"),  # in messages that are not English
@@ -201,6 +202,25 @@ audit = _table(
     _required("reason_content"),
     _required("time"),
     _index("audit_by_person", "person_id"),
+)
+
+# Transcript turns and state items.
+entries = _table(
+    "entries",
+    ["space_id", "id"],
+    _required("kind", SmallInteger),
+    _required("path", Text),  # hashes a session or a namespace, step by step
+    _optional("key"),  # either hashes something that makes it unique
+    _optional("other_key"),
+    _required("position"),
+    _required("time"),  # when a turn was said, or an item last changed
+    _required("created"),
+    _required("encoder"),
+    _required("body_content"),
+    _required("vectors_content"),
+    _index("entries_in_order", "space_id", "path", "position", "time", "id"),
+    _index("entries_by_key", "key", where_set="key"),
+    _index("entries_by_other_key", "other_key", where_set="other_key"),
 )
 
 jobs = _table(

@@ -7,7 +7,7 @@ from sqlalchemy import and_, bindparam, select, update
 
 from threadkeep.model.chats import Scene
 from threadkeep.store import contents
-from threadkeep.store.schema import jobs, members, removals, spaces
+from threadkeep.store.schema import entries, jobs, members, removals, spaces
 from threadkeep.store.sql import among, ours, row
 from threadkeep.store.transaction import Transaction
 
@@ -19,6 +19,7 @@ class Header(NamedTuple):
     scene: Scene | None  # None for notes
     shared: bool
     version: int
+    claims_version: int
     roster_version: int
     encoder: int
 
@@ -88,7 +89,7 @@ def add(db: Transaction, key: str, scene: Scene | None, body: dict[str, Any]) ->
     space = Space(db.next_id(), scene, False, 0, 0, 0, 0, 0, db.now, db.now, contents.add_json(db, body), body)
     columns = space._asdict()
     del columns["body"]
-    db.insert(spaces, [{**columns, "key": key, "version": db.version}])
+    db.insert(spaces, [{**columns, "key": key, "version": db.version, "claims_version": db.version}])
     return space
 
 
@@ -104,7 +105,7 @@ def describe(db: Transaction, space: Space, scene: Scene | None, body: Mapping[s
 
 def remove(db: Transaction, ids: Collection[int]) -> None:
     """Remove spaces that hold no more memories."""
-    for table in (members, removals, jobs):
+    for table in (members, removals, jobs, entries):
         contents.delete_rows(db, table, among(table.c.space_id, "ids"), ids=ids)
     contents.delete_rows(db, spaces, among(spaces.c.id, "ids"), ids=ids)
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import Connection, CursorResult, Executable, Table, bindparam, update
+from sqlalchemy import Connection, CursorResult, Executable, Table, update
 
 from threadkeep.store.schema import projects, spaces
 from threadkeep.store.sql import PROJECT, among, ours
 
 _SAVE_PROJECT = update(projects).where(projects.c.id == PROJECT)
-_SAVE_VERSIONS = update(spaces).where(ours(spaces), among(spaces.c.id, "ids")).values(version=bindparam("written"))
+_SAVE_SPACES = update(spaces).where(ours(spaces), among(spaces.c.id, "ids"))
 
 
 def clock() -> int:
@@ -29,6 +29,7 @@ class Transaction:
     settings: Mapping[str, Any] = field(default_factory=dict)
     now: int = field(default_factory=clock)
     touched: set[int] = field(default_factory=set)  # the spaces that it changed
+    touched_claims: set[int] = field(default_factory=set)  # and those whose claims it changed
     abandoned: bool = False
 
     def run(self, statement: Executable, /, **values: Any) -> CursorResult[*tuple[Any, ...]]:
@@ -54,6 +55,11 @@ class Transaction:
         """A shorter keyed hash, for the columns that every message has."""
         return int.from_bytes(self._hash(parts, 8)) >> 1
 
+    def touch(self, space_id: int, claims: bool) -> None:
+        self.touched.add(space_id)
+        if claims:
+            self.touched_claims.add(space_id)
+
     def abandon(self) -> None:
         """Store nothing of this transaction."""
         self.abandoned = True
@@ -63,8 +69,10 @@ class Transaction:
             self.connection.rollback()
             return
         self.run(_SAVE_PROJECT, version=self.version, last_id=self.last_id)
-        if self.touched:
-            self.run(_SAVE_VERSIONS, ids=self.touched, written=self.version)
+        if others := self.touched - self.touched_claims:
+            self.run(_SAVE_SPACES, ids=others, version=self.version)
+        if self.touched_claims:
+            self.run(_SAVE_SPACES, ids=self.touched_claims, version=self.version, claims_version=self.version)
 
     def _hash(self, parts: Sequence[object], size: int) -> bytes:
         spelled = "".join([f"{len(text)}:{text}" for text in map(str, parts)])

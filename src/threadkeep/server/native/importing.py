@@ -10,11 +10,12 @@ from pydantic import Field, field_validator
 from pydantic_core import from_json
 from starlette.concurrency import run_in_threadpool
 
-from threadkeep.engine import imports
+from threadkeep.engine import imports, turns
 from threadkeep.formats import exports, groupchat
 from threadkeep.model.chats import Scene
 from threadkeep.model.groups import Backlog, FlushRequest, Imported, ImportSummary
 from threadkeep.model.imports import ImportOptions
+from threadkeep.model.turns import NewTurn
 from threadkeep.server.dialects import Acting
 
 MAX_CHAT_BYTES = 256 << 20  # a document is parsed whole
@@ -77,6 +78,12 @@ async def import_export(engine: Acting, request: Request, upload: Annotated[Uplo
             wait=upload.wait,
             include_erased=upload.include_erased,
         )
+
+
+@router.post("/turns")
+def record_turn(engine: Acting, turn: NewTurn) -> Imported:
+    """Store one turn of a live conversation with an assistant."""
+    return turns.record(engine, turn)
 
 
 @router.post("/flush")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
 
-from threadkeep.engine import conflicts, erasure, listing, notes, profiles, projects, recall
+from threadkeep.engine import conflicts, erasure, listing, notes, profiles, projects, recall, turns
 from threadkeep.model.conflicts import ChangePage, ChangesRequest, ConflictPage, ConflictsRequest
 from threadkeep.model.fields import Id, Number, Paged
 from threadkeep.model.groups import GroupPage, GroupsRequest
@@ -16,6 +16,7 @@ from threadkeep.model.profiles import Profile, ProfileRequest
 from threadkeep.model.projects import ProjectSettings
 from threadkeep.model.recall import Recall, RecallRequest
 from threadkeep.model.scope import ScopeRequest
+from threadkeep.model.turns import Context, ContextRequest
 from threadkeep.server.dialects import Acting
 
 router = APIRouter(tags=["read"])
@@ -25,6 +26,12 @@ router = APIRouter(tags=["read"])
 def recall_memories(engine: Acting, request: RecallRequest) -> Recall:
     """The memories that a question needs, best first, and a block of them for a prompt."""
     return recall.recall(engine, request)
+
+
+@router.post("/context")
+def get_context(engine: Acting, request: ContextRequest) -> Context:
+    """The profile and what a turn needs, for the next prompt."""
+    return turns.context(engine, request)
 
 
 @router.get("/profile", response_model=Profile, responses={304: {"description": "The block has not changed"}})

@@ -52,6 +52,38 @@ def upgrade() -> None:
     )
     op.create_index("corrections_by_conflict", "corrections", ["project_id", "conflict_id"])
     op.create_table(
+        "entries",
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("space_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.SmallInteger(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("key", sa.BigInteger(), nullable=True),
+        sa.Column("other_key", sa.BigInteger(), nullable=True),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("time", sa.BigInteger(), nullable=False),
+        sa.Column("created", sa.BigInteger(), nullable=False),
+        sa.Column("encoder", sa.BigInteger(), nullable=False),
+        sa.Column("body_content", sa.BigInteger(), nullable=False),
+        sa.Column("vectors_content", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("project_id", "space_id", "id"),
+    )
+    op.create_index(
+        "entries_by_key",
+        "entries",
+        ["project_id", "key"],
+        sqlite_where=sa.text("key IS NOT NULL"),
+        postgresql_where=sa.text("key IS NOT NULL"),
+    )
+    op.create_index(
+        "entries_by_other_key",
+        "entries",
+        ["project_id", "other_key"],
+        sqlite_where=sa.text("other_key IS NOT NULL"),
+        postgresql_where=sa.text("other_key IS NOT NULL"),
+    )
+    op.create_index("entries_in_order", "entries", ["project_id", "space_id", "path", "position", "time", "id"])
+    op.create_table(
         "jobs",
         sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("space_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -223,6 +255,7 @@ def upgrade() -> None:
         sa.Column("shared", sa.Boolean(), nullable=False),
         sa.Column("body_content", sa.BigInteger(), nullable=False),
         sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.Column("claims_version", sa.BigInteger(), nullable=False),
         sa.Column("roster_version", sa.BigInteger(), nullable=False),
         sa.Column("characters", sa.BigInteger(), nullable=False),
         sa.Column("foreign_characters", sa.BigInteger(), nullable=False),

@@ -25,8 +25,8 @@ def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
 
 def written(matters: Sequence[Matter], count: int, random: Random) -> Iterator[Pair]:
     """Pairs from the tables, reworded at random. Some join two matters, and so are no conflict."""
-    for _ in range(count):
-        matter, other = random.sample(matters, 2)
+    for matter in random.choices(matters, [matter.weight for matter in matters], k=count):
+        other = random.choice([each for each in random.sample(matters, 2) if each is not matter])
         wording = WORDING[matter.language]
         if random.random() < 0.1:
             pair = Pair(matter.statement(random), other.statement(random), False)
@@ -96,3 +96,19 @@ def _words(text: str) -> set[str]:
 
 def _rows(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def mixture(data: Path, matters: Sequence[Matter], languages: Sequence[str], count: int, random: Random) -> list[Pair]:
+    """About `count` pairs to fit on."""
+    pairs: list[Pair] = []
+    if "zh" in languages:
+        pairs += written([matter for matter in matters if matter.language == "zh"], count * 40 // 100, random)
+        pairs += random.choices(split(labelled(data, "cdconv-zh"))[0], k=min(count // 20, 5000))
+    left = count - len(pairs)
+    pairs += written([matter for matter in matters if matter.language == "en"], left * 72 // 100, random)
+    pairs += random.choices(split(labelled(data, "dnli"))[0], k=min(left * 14 // 100, 30_000))
+    return pairs + random.choices(list(chatted(data, random)), k=count - len(pairs))
+
+
+def unrelated(pairs: Sequence[Pair], random: Random) -> list[Pair]:
+    return [Pair(pair.earlier, random.choice(pairs).later, False) for pair in pairs[::2]]

@@ -29,9 +29,9 @@ class Bars(NamedTuple):
     misses: int
 
 
-NOTES = Bars(screen=-5, read=1, misses=3)
+NOTES = Bars(screen=-4, read=0.4, misses=2)
 # A chat yields hundreds of loosely worded claims a person, nearly all of them compatible.
-CHATS = Bars(screen=0, read=3, misses=1)
+CHATS = Bars(screen=-0.5, read=1, misses=1)
 
 
 def can_conflict(claim: Claim, is_note: bool) -> bool:
@@ -82,7 +82,7 @@ def _conflict(scorer: Scorer, claim: Statement, other: Statement, bar: float) ->
     if any(language_of(quote) not in scorer.languages for quote in quotes) or scorer.read(*quotes) < bar:
         return False
     wholes = [_sentence(each) for each in pair]
-    return wholes == quotes or scorer.read(*wholes) >= 0
+    return wholes == quotes or scorer.read(*wholes) >= -1
 
 
 def _sentence(statement: Statement) -> str:

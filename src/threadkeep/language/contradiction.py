@@ -7,16 +7,18 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from safetensors import safe_open
 
 from threadkeep.language import models
 from threadkeep.language.encoder import Encoder
 from threadkeep.language.runtime import Model
+from threadkeep.language.tokens import side_by_side
 from threadkeep.language.vectors import Vectors
 
 ADAPTERS = Path(__file__).with_name("adapters")
 LONGEST = 48  # tokens of each text; a longer one is not judged, since its end may overturn its beginning
+PROBE = "I moved to a small town by the sea last spring."
 _SAME_MODEL = 0.97  # a cosine
+_PERCEPTRONS = ("head.", "screen.")
 
 
 class Scorer:
@@ -25,34 +27,30 @@ class Scorer:
     def __init__(self, encoder: Encoder, adapter: Path) -> None:
         self._tokenizer = encoder.tokenizer
         self._model = Model(models.prepare(encoder.name, encoder.cache, adapter) / models.GRAPH)
-        with safe_open(adapter, "numpy") as stored:
-            self.languages = stored.metadata()["languages"].split()
-            names = [name for name in stored.keys() if name.startswith(("head.", "screen."))]  # noqa: SIM118
-            self._weights = {name: stored.get_tensor(name).astype(np.float32) for name in names}
+        with np.load(adapter) as stored:
+            self.languages: list[str] = stored["languages"].tolist()
+            self._weights = {name: stored[name].astype(np.float32) for name in stored if name.startswith(_PERCEPTRONS)}
 
     def screen(self, vector: Vectors, others: Vectors) -> Vectors:
         """A rough score from the encoder's own vectors, a hundred times cheaper than reading."""
         return _perceptron(self._weights, "screen", np.hstack([others + vector, others * vector, abs(others - vector)]))
 
     def read(self, earlier: str, later: str) -> float:
-        tokenizer = self._tokenizer
-        first, second = tokenizer.ids(earlier), tokenizer.ids(later)
+        first, second = self._tokenizer.ids(earlier), self._tokenizer.ids(later)
         if max(len(first), len(second)) > LONGEST:
             return -np.inf
-        ids = np.array([[tokenizer.first, *first, tokenizer.last, *second, tokenizer.last]], np.int32)
-        # A token's type tells its side, and whether the other side has it too.
-        types = [0, *(2 * (token in second) for token in first), 0, *(1 + 2 * (token in first) for token in second), 1]
-        states = self._model.run(ids=ids, types=np.array([types], np.int32), mask=np.ones_like(ids))[0]
+        ids, types = (np.array([row], np.int32) for row in side_by_side(self._tokenizer, first, second))
+        states = self._model.run(ids=ids, types=types, mask=np.ones_like(ids))[0]
         u, v = (side.mean(axis=0) for side in np.split(states, [len(first) + 2]))
         return float(_perceptron(self._weights, "head", np.hstack([u, v, u * v, abs(u - v)])))
 
 
 def load_scorer(encoder: Encoder) -> Scorer | None:
     """An adapter knows its encoder by the vector for one sentence, so that a copy in a folder is recognised too."""
-    for adapter in sorted(ADAPTERS.glob("*.safetensors")):
-        with safe_open(adapter, "numpy") as stored:
-            sentence, expected = stored.metadata()["probe"], stored.get_tensor("probe")
-        vector = encoder.encode([sentence])[0].passages[0]
+    vector = encoder.encode([PROBE])[0].passages[0]
+    for adapter in sorted(ADAPTERS.glob("*.npz")):
+        with np.load(adapter) as stored:
+            expected = stored["probe"]
         if len(vector) == len(expected) and vector @ expected > _SAME_MODEL:
             return Scorer(encoder, adapter)
     return None

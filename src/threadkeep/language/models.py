@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from filelock import FileLock
 
 from threadkeep.errors import EncoderUnavailable
@@ -79,7 +80,8 @@ def _build(source: Path, folder: Path, adapter: Path | None) -> None:
         config = _read_config(source)
         bert = Bert(load_file(source / WEIGHTS), config)
         if adapter:
-            bert.adapt(load_file(adapter))
+            with np.load(adapter) as changes:
+                bert.adapt(changes)
         bert.save(draft / GRAPH)
     except (KeyError, ValueError, SafetensorError) as error:
         raise unavailable(str(source), f"its files are not those of a BERT ({error})") from error

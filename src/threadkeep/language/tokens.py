@@ -60,3 +60,9 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     if (folder / SENTENCEPIECE).exists():
         return SentencePieces(folder / SENTENCEPIECE)
     return WordPieces(folder / WORDPIECE)
+
+
+def side_by_side(tokenizer: Tokenizer, first: list[int], second: list[int]) -> tuple[list[int], list[int]]:
+    """Two texts as one row of ids, and each token's type: odd on the second side, over 1 if both sides have it."""
+    types = [0, *(2 * (token in second) for token in first), 0, *(1 + 2 * (token in first) for token in second), 1]
+    return [tokenizer.first, *first, tokenizer.last, *second, tokenizer.last], types

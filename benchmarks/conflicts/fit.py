@@ -1,0 +1,41 @@
+"""Fits the conflict adapters: python -m benchmarks.conflicts.fit DATA_FOLDER. Needs PyTorch."""
+
+import argparse
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from benchmarks.conflicts import pairs
+from benchmarks.conflicts.matters import read_matters
+from benchmarks.conflicts.training import Recipe, fit_adapter
+from threadkeep.language import models
+from threadkeep.language.contradiction import ADAPTERS, PROBE
+from threadkeep.language.encoder import Encoder
+from threadkeep.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Settings
+
+JOBS = {
+    "english": (ENGLISH_ENCODER, ["en"], Recipe()),
+    "multilingual": (MULTILINGUAL_ENCODER, ["en", "zh"], Recipe(rank=8)),
+}
+
+
+def save(name: str, encoder: Encoder, languages: list[str], weights: dict[str, np.ndarray]) -> None:
+    probe = encoder.encode([PROBE])[0].passages[0]
+    np.savez_compressed(ADAPTERS / f"{name}.npz", probe=probe, languages=languages, **weights)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds conflicts/ and facts/")
+    parser.add_argument("--pairs", type=int, default=500_000, help="how many to fit each adapter on")
+    options = parser.parse_args()
+    for name, (model, languages, recipe) in JOBS.items():
+        encoder, random = Encoder(model, Settings().cache), Random(0)
+        mixture = pairs.mixture(options.data, read_matters(), languages, options.pairs, random)
+        background = pairs.unrelated(mixture, random)
+        save(name, encoder, languages, fit_adapter(models.fetch(model), encoder.tokenizer, mixture, background, recipe))
+
+
+if __name__ == "__main__":
+    main()

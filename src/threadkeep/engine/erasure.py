@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 
-from threadkeep.engine import conflicts, scopes, sources, tombstones, views
+from threadkeep.engine import conflicts, owners, scopes, sources, state, tombstones, transcripts, views
 from threadkeep.engine.core import Engine
 from threadkeep.engine.listing import describe_groups
 from threadkeep.engine.receipts import Outcome, carry_out
@@ -12,13 +13,25 @@ from threadkeep.model.fields import Paged
 from threadkeep.model.privacy import AuditPage, PersonalData, Receipt, Removal
 from threadkeep.model.rows import EPISODE, FACT, FORESIGHT, KINDS, MESSAGE, NOTE, from_micros
 from threadkeep.model.scope import ScopeRequest
-from threadkeep.store import history, links, listing, memories, people, spaces, tenancy
+from threadkeep.store import entries, history, links, listing, memories, people, spaces, tenancy
 from threadkeep.store.corrections import Correction
 from threadkeep.store.people import Member
 from threadkeep.store.transaction import Transaction
 
 
 def export(engine: Engine, user_id: str) -> PersonalData:
+    """All that erasing them would remove. What is under a session owner or in a sub-project is in `related`."""
+    data, user_ids = _export(engine, user_id), owners.aliases(engine, user_id)
+    related = []
+    unpinned = engine.acting_as(replace(engine.caller, pinned_user=None))
+    for place in (unpinned, *owners.subprojects(unpinned)):
+        with place.read() as db:
+            found = owners.known(db, user_ids).values()
+        related += [_export(place, each) for each in found if place is not unpinned or each not in user_ids]
+    return data.model_copy(update={"related": related})
+
+
+def _export(engine: Engine, user_id: str) -> PersonalData:
     """Their notes and private groups whole; of shared groups, what they said and what is about them."""
     with engine.read() as db:
         scope = scopes.resolve(db, engine.caller, ScopeRequest(user_id=user_id))
@@ -42,49 +55,38 @@ def export(engine: Engine, user_id: str) -> PersonalData:
             memories=views.show(db, scope, current.values()),
             revisions=history.revisions_of(db, [record.id for record in current.values() if record.kind == NOTE]),
             conflicts=conflicts.in_scope(db, scope, ConflictsRequest(status="all"), whole=True).conflicts,
+            transcripts=transcripts.everything(db, scope.spaces),
+            state=state.everything(db, scope.spaces),
             generated_at=from_micros(db.now),
         )
 
 
 def erase(engine: Engine, user_id: str, request: Removal) -> Receipt:
-    """Remove a person from the project. Only a keyed hash of their id remains, with the time."""
+    """Remove a person from the project and its sub-projects. Only a keyed hash of their id remains, with the time."""
     engine.require_user(user_id)
+    user_ids = owners.aliases(engine, user_id)
+    elsewhere: Counter[str] = Counter()
 
-    def remove(db: Transaction) -> Outcome:
-        if (person := people.find_one(db, user_id)) is None:
-            return Outcome(words=[user_id])
-        memberships, user_ids = people.memberships(db, person), people.user_ids(db, person)
-        joined = spaces.load(db, [member.space_id for member in memberships])
-        own = {
-            each.space_id for each in memberships if not joined[each.space_id].shared and not each.participant.assistant
-        }
-        outcome = Outcome(gone=own, words=[*user_ids, *(member.participant.name or "" for member in memberships)])
-        for member in memberships:
-            if member.space_id not in own:
-                outcome.removed += _leave(db, member)
-        # What is dated later than now would slip past the time of the erasure.
-        tombstones.bury_records(db, [each for each in listing.of_kinds(db, own, MESSAGE, NOTE) if each.time > db.now])
-        tombstones.bury_person(db, user_ids, [joined[id].body["group_id"] for id in own if joined[id].scene])
-        outcome.removed += _remove_spaces(db, own) + Counter(person=1)
-        history.disown(db, person)
-        tenancy.revoke_pinned(db, person)
-        people.remove(db, person)
+    def remove(db: Transaction, before: Counter[str]) -> Outcome:
+        outcome = Outcome(before.copy(), words=list(user_ids))
+        for person in owners.known(db, user_ids):
+            _erase(db, person, outcome)
         return outcome
 
-    return carry_out(engine, "erase", request, remove)
+    # The project itself is last: its receipt counts everything, and a retry needs the ids that only it knows.
+    for inner in owners.subprojects(engine):
+        if _knows(inner, user_ids):
+            elsewhere.update(carry_out(inner, "erase", request, lambda db: remove(db, Counter())).removed)
+    return carry_out(engine, "erase", request, lambda db: remove(db, elsewhere))
 
 
 def projects_knowing(engine: Engine, user_id: str) -> list[str]:
     """The projects within the caller's reach in which this id is known. They may be different people."""
     engine.require_user(user_id)
-    with engine.database.connect() as connection:
-        projects = tenancy.all_projects(connection, engine.caller.tenant)
     found = []
-    for tenant, project in projects:
-        if engine.caller.pinned_project and project != engine.caller.project:
-            continue
-        with engine.database.read(tenant, project) as db:
-            found += [project] if people.find_one(db, user_id) else []
+    for name in owners.projects(engine):
+        project = owners.in_project(engine, name)
+        found += [name] if any(_knows(each, [user_id]) for each in (project, *owners.subprojects(project))) else []
     return found
 
 
@@ -110,7 +112,9 @@ def delete_project(engine: Engine, request: Removal) -> Receipt:
         tenancy.remove_project(db)
         return outcome
 
-    return carry_out(engine, "delete_project", request, remove)
+    inside = [carry_out(inner, "delete_project", request, remove).removed for inner in owners.subprojects(engine)]
+    receipt = carry_out(engine, "delete_project", request, remove)
+    return receipt.model_copy(update={"removed": dict(sum(map(Counter, inside), Counter(receipt.removed)))})
 
 
 def audit(engine: Engine, request: Paged) -> AuditPage:
@@ -119,11 +123,35 @@ def audit(engine: Engine, request: Paged) -> AuditPage:
         return history.trail(db, request.limit, request.offset)
 
 
+def _knows(engine: Engine, user_ids: Collection[str]) -> bool:
+    with engine.read() as db:
+        return bool(owners.known(db, user_ids))
+
+
+def _erase(db: Transaction, person: int, outcome: Outcome) -> None:
+    memberships, user_ids = people.memberships(db, person), people.user_ids(db, person)
+    joined = spaces.load(db, [member.space_id for member in memberships])
+    own = {each.space_id for each in memberships if not joined[each.space_id].shared and not each.participant.assistant}
+    outcome.gone |= own
+    outcome.words += [*user_ids, *(member.participant.name or "" for member in memberships)]
+    for member in memberships:
+        if member.space_id not in own:
+            outcome.removed += _leave(db, member)
+    # What is dated later than now would slip past the time of the erasure.
+    tombstones.bury_records(db, [each for each in listing.of_kinds(db, own, MESSAGE, NOTE) if each.time > db.now])
+    tombstones.bury_person(db, user_ids, [joined[id].body["group_id"] for id in own if joined[id].scene])
+    outcome.removed += _remove_spaces(db, own) + Counter(person=1)
+    history.disown(db, person)
+    tenancy.revoke_pinned(db, person)
+    people.remove(db, person)
+
+
 def _remove_spaces(db: Transaction, ids: Collection[int]) -> Counter[str]:
     removed = sum(
         memories.counts(db, ids).values(),
         Counter(group=sum(bool(each.scene) for each in spaces.load(db, ids).values())),
     )
+    removed += entries.counts(db, ids)
     claim_ids = [claim.id for claim in listing.of_kinds(db, ids, FACT, FORESIGHT)]
     removed["conflict"] = len({link.conflict_id for link in links.of_claims(db, claim_ids)} - {0})
     links.remove(db, claim_ids)

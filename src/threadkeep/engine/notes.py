@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from threadkeep.engine import listing, projects, rosters, scopes, sources, tombstones, views, worker
+from threadkeep.engine import listing, rosters, scopes, sources, tombstones, views, worker
 from threadkeep.engine.core import Engine
 from threadkeep.engine.ingest import weigh
+from threadkeep.engine.masking import masked_json
 from threadkeep.engine.reading import stated_category
 from threadkeep.errors import NotFound
 from threadkeep.model.notes import PII, AddedNote, ChangedNote, NewNote, NoteChange, NoteStatus, Revision
@@ -39,12 +40,13 @@ def add_all(engine: Engine, notes: Iterable[NewNote]) -> list[Stored]:
 
 def store(engine: Engine, notes: Iterable[NewNote], include_erased: bool = False) -> list[Stored]:
     """Store notes in one transaction, and leave their extraction to a job."""
-    stored = []
     with engine.write() as db:
-        for note in notes:
-            text, masked = projects.masked(db, note.text)
-            stored.append(Stored(*_store(engine, db, note.model_copy(update={"text": text}), include_erased), masked))
-    return stored
+        return [store_in(engine, db, note, include_erased) for note in notes]
+
+
+def store_in(engine: Engine, db: Transaction, note: NewNote, include_erased: bool = False) -> Stored:
+    fields, masked = masked_json(db, {"text": note.text, "metadata": note.metadata})
+    return Stored(*_store(engine, db, note.model_copy(update=fields), include_erased), masked)
 
 
 def settled(engine: Engine, user_id: str, stored: Stored) -> AddedNote:
@@ -52,7 +54,10 @@ def settled(engine: Engine, user_id: str, stored: Stored) -> AddedNote:
     if stored.record is None:
         return AddedNote(status=stored.status, memory=None)
     warnings = worker.finish_if_possible(engine, [stored.record.space_id])
-    memory = listing.memory(engine, stored.record.id, ScopeRequest(user_id=user_id))
+    try:
+        memory = listing.memory(engine, stored.record.id, ScopeRequest(user_id=user_id))
+    except NotFound:  # it expired or was forgotten meanwhile
+        memory = None
     return AddedNote(status=stored.status, memory=memory, masked=stored.masked, warnings=warnings)
 
 
@@ -151,8 +156,7 @@ def _expiry(engine: Engine, note: Record) -> int | None:
 def _update(engine: Engine, db: Transaction, note: Record, change: NoteChange) -> list[str]:
     stored = note.body | {"importance": note.importance}
     given = change.model_dump(exclude_none=True)
-    if change.text:
-        given["text"] = projects.masked(db, change.text)[0]
+    given |= masked_json(db, {name: given[name] for name in given.keys() & {"text", "metadata"}})[0]
     diff = {name: {"old": stored[name], "new": value} for name, value in given.items() if value != stored[name]}
     if not diff:
         return []

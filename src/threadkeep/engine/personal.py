@@ -11,7 +11,7 @@ from threadkeep.model.memories import Memory, MemoryPage
 from threadkeep.model.personal import Labels, PersonalRequest
 from threadkeep.model.recall import Hit, Recall, RecallRequest
 from threadkeep.model.scope import ScopeRequest
-from threadkeep.store import personal
+from threadkeep.store import people, personal
 
 
 def id_of(memory: Memory) -> int:
@@ -41,6 +41,12 @@ def memory(engine: Engine, user_id: str, memory_id: int) -> Memory:
     if found := memories(engine, PersonalRequest(user_id=user_id, ids=[memory_id])).memories:
         return found[0]
     raise NotFound(f"This end user has no memory {memory_id}.")
+
+
+def number(engine: Engine, user_id: str) -> int:
+    """Stands for them inside the project; 0 if they are unknown."""
+    with engine.read() as db:
+        return people.find_one(db, user_id) or 0
 
 
 def recall(engine: Engine, user_id: str, **options: Any) -> Recall:

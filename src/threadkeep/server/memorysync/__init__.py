@@ -3,11 +3,11 @@
 from fastapi import APIRouter
 
 from threadkeep.server.dialects import Dialect
-from threadkeep.server.memorysync import decisions, failures, notes, querying, removing
+from threadkeep.server.memorysync import decisions, failures, history, notes, querying, removing, state, turns
 
 router = APIRouter(tags=["MemorySync"])
-# `notes` is last, since its `/memory/{memory_id}` would take the fixed paths of the others.
-for part in (querying, decisions, removing, failures, notes):
+# `/memory/{memory_id}`, in `notes`, must come after the fixed paths that it would match.
+for part in (querying, decisions, removing, failures, notes, turns, history, state):
     router.include_router(part.router)
 
 DIALECT = Dialect(router, failures.PREFIXES, failures.answer)

@@ -1,4 +1,4 @@
-"""Conflicts, which MemorySync calls decisions."""
+"""Conflicts, which MemorySync calls decisions, and the clusters that they arise in."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from threadkeep.engine import conflicts, personal
+from threadkeep.engine import clusters, conflicts, personal
 from threadkeep.engine.core import Engine
 from threadkeep.errors import InvalidInput, NotFound
 from threadkeep.extract.profiles import PROTECTED
+from threadkeep.model.clusters import ClustersRequest
 from threadkeep.model.conflicts import Conflict, ConflictsRequest, ResolveRequest
 from threadkeep.model.fields import MAX_PAGE, Id, Number, checked
 from threadkeep.model.memories import Memory
@@ -57,6 +58,24 @@ def resolve_decision(asking: Asking, body: Resolution) -> Response:
     return reply(_decisions(engine, owner, [conflict])[0] | {"superseded_memory_ids": superseded})
 
 
+@router.get("/clusters")
+def list_clusters(asking: Asking, limit: Limit = 50, offset: Number = 0) -> Response:
+    """An end user's claims by entity and attribute, disputed ones first."""
+    request = ClustersRequest(user_id=asking.owner(), limit=min(limit, MAX_PAGE), offset=offset)
+    page = clusters.clusters(asking.engine, request)
+    found = [
+        {
+            "entity": cluster.subject,
+            "attribute": cluster.attribute,
+            "memory_ids": _ids(cluster.claims),
+            "claims": _claims(cluster.claims),
+            "decision_ids": list(map(wire.decision_id, cluster.conflict_ids)),
+        }
+        for cluster in page.clusters
+    ]
+    return reply({"clusters": found, "total": page.total})
+
+
 def _conflict_id(engine: Engine, owner: str, body: Resolution) -> int:
     if body.decision_id:
         return int(body.decision_id.removeprefix("dec_"))
@@ -85,7 +104,7 @@ def _decision(conflict: Conflict, notes: dict[int, Memory]) -> dict[str, Any]:
         "entity": conflict.subject,
         "memory_ids": list(sides),
         "memories": [wire.memory(notes.get(id, side)) for id, side in sides.items()],
-        "claims": [{"memory_id": personal.id_of(side), "text": side.text} for side in conflict.sides],
+        "claims": _claims(conflict.sides),
         # A client may apply this unread, and only a person should overrule an allergy or an opt-out.
         "recommended_memory_id": None if any(side.aspect in PROTECTED for side in older) else personal.id_of(newest),
         "winning_memory_id": next((personal.id_of(s) for s in conflict.sides if s.id == conflict.winner_id), None),
@@ -95,3 +114,7 @@ def _decision(conflict: Conflict, notes: dict[int, Memory]) -> dict[str, Any]:
 
 def _ids(claims: Sequence[Memory]) -> list[int]:
     return list(dict.fromkeys(map(personal.id_of, claims)))
+
+
+def _claims(claims: Sequence[Memory]) -> list[dict[str, Any]]:
+    return [{"memory_id": personal.id_of(claim), "text": claim.text} for claim in claims]

@@ -1,12 +1,13 @@
 """Adding, reading and editing memories."""
 
 from collections import Counter
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from fastapi import APIRouter, Response
 from pydantic import AliasChoices, Field, SkipValidation, model_validator
 
-from threadkeep.engine import erasure, notes, personal
+from threadkeep.engine import notes, personal
 from threadkeep.errors import InvalidInput, Problem
 from threadkeep.model.fields import Id, Metadata, Moment, Number, Share, checked
 from threadkeep.model.notes import Label, NewNote, NoteChange, NoteText, Tags
@@ -74,7 +75,8 @@ def add_memory(asking: Asking, body: NewMemory) -> Response:
     added = notes.add(asking.engine, body.note(asking))
     if added.memory and added.status == "created":
         return reply(wire.memory(added.memory) | {"masked": added.masked, "warnings": added.warnings}, 201)
-    skipped = {"status": "skipped", "reason": added.status, "memory_ids": [added.memory.id] if added.memory else []}
+    reason = "erased" if added.status == "created" else added.status
+    skipped = {"status": "skipped", "reason": reason, "memory_ids": [added.memory.id] if added.memory else []}
     return reply(skipped | {"candidates_extracted": 1, "candidates_stored": 0})
 
 
@@ -120,9 +122,11 @@ def update_memories(asking: Asking, body: MemoryEdits) -> Response:
 @router.get("/export")
 def export_memories(asking: Asking) -> Response:
     """An end user's notes, and the claims about them from chats. `GET /v1/export` has everything else too."""
-    data = erasure.export(asking.engine, asking.owner())
-    found = personal.memories(asking.engine, PersonalRequest(user_id=data.user_id)).memories
-    return reply({"user_id": data.number, "memories": list(map(wire.memory, found)), "generated_at": data.generated_at})
+    owner = asking.owner()
+    found = list(map(wire.memory, personal.memories(asking.engine, PersonalRequest(user_id=owner)).memories))
+    return reply(
+        {"user_id": personal.number(asking.engine, owner), "memories": found, "generated_at": datetime.now(UTC)}
+    )
 
 
 @router.get("/{memory_id}")

@@ -5,8 +5,11 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Request
 
+from threadkeep.engine import owners
 from threadkeep.engine.core import Engine
+from threadkeep.model.fields import Id
 from threadkeep.server.memorysync.failures import MissingEndUser
+from threadkeep.server.memorysync.wire import Body
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +34,16 @@ async def _asking(request: Request, user_id: Annotated[str | None, Header(alias=
 
 
 Asking = Annotated[_Asking, Depends(_asking)]
+
+
+class Owned(Body):
+    """The routes for integrations name the owner in the body or path."""
+
+    tenant_id: Id
+    user_id: Id
+
+    def engine(self, engine: Engine) -> Engine:
+        """Any other tenant than the key's own is only a namespace inside the key's project."""
+        return owners.acting_for(
+            engine, self.user_id, None if self.tenant_id == engine.caller.tenant else self.tenant_id
+        )

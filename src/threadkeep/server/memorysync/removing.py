@@ -1,14 +1,13 @@
 """Forgetting memories, and erasing an end user."""
 
 from collections import Counter
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Header, Response
 from pydantic import ConfigDict, Field, model_validator
 
-from threadkeep.engine import erasure, forgetting, personal
+from threadkeep.engine import erasure, forgetting, owners, personal
 from threadkeep.model.fields import Id, Metadata, Moment, Number
 from threadkeep.model.notes import Label, Tags
 from threadkeep.model.personal import Labels, PersonalRequest
@@ -76,8 +75,7 @@ def erase(
     others = [name for name in erasure.projects_knowing(engine, external_id) if name != here]
     removed: Counter[str] = Counter()
     for name in [here] if project else [*others, here]:
-        acting = engine.acting_as(replace(engine.caller, project=name))
-        removed.update(erasure.erase(acting, external_id, request).removed)
+        removed.update(erasure.erase(owners.in_project(engine, name), external_id, request).removed)
     deleted = {"memories": removed["note"] + removed["message"], "decisions": removed["conflict"]}
     return reply(
         {

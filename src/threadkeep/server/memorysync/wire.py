@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from pydantic_core import to_json
 
 from threadkeep.engine.personal import id_of
+from threadkeep.model.entries import Deleted, StateItem, TranscriptTurn
 from threadkeep.model.memories import Memory
 
 Tier = Literal["hot", "warm", "cold"]
@@ -54,6 +55,23 @@ def memory(shown: Memory) -> dict[str, Any]:
 
 def decision_id(conflict_id: int) -> str:
     return f"dec_{conflict_id}"
+
+
+def fact_id(memory_id: int) -> str:
+    return f"m_{memory_id}"
+
+
+def entry(shown: TranscriptTurn | StateItem) -> dict[str, Any]:
+    return dict(shown) | {"id": f"h_{shown.id}"}
+
+
+def deleted(gone: Deleted) -> dict[str, list[str]]:
+    return {"deleted_ids": [f"h_{id}" for id in gone.ids], "deleted_fact_ids": list(map(fact_id, gone.note_ids))}
+
+
+def role(given: str) -> str:
+    name = given.strip().lower()
+    return {"human": "user", "ai": "assistant"}.get(name, name)
 
 
 def period(since: datetime | None, until: datetime | None, tier: Tier | None) -> dict[str, datetime | None]:

@@ -1,6 +1,6 @@
 """Time each reader on a small and a large generated export.
 
-python -m benchmarks.readers [--messages 100000] [--chatgpt-mb 1000]
+python -m benchmarks.readers [--messages 100000] [--chatgpt-mb 1024]
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from pathlib import Path
@@ -150,50 +151,63 @@ def mem0(path: Path, said: Iterable[Line]) -> None:
     write_list(path, memories, '{"results": ', "}")
 
 
-WRITERS: list[Callable[[Path, Iterable[Line]], None]] = [
+Writer = Callable[[Path, Iterable[Line]], None]
+WRITERS: list[Writer] = [
     groupchat, chatgpt, claude, slack, whatsapp, telegram, discord, webvtt, jsonl, table, mem0,
 ]  # fmt: skip
 
 
-def measure(path: Path, expected: int, rounds: int) -> tuple[float, float]:
+def parse(path: Path) -> int:
+    items = read(path, ImportOptions(scene="group_chat"))
+    return sum(len(item.messages) if isinstance(item, Chat) else 1 for item in items)
+
+
+def store(path: Path) -> int:
+    from threadkeep import Threadkeep  # here, so that the engine is no part of a reader's peak
+    from threadkeep.engine.imports import import_export
+
+    with Threadkeep(path.with_suffix(".db"), background=False) as keep:
+        return import_export(keep.engine, path, ImportOptions(user="me"), wait=False).added
+
+
+def measure(job: Callable[[Path], int], path: Path, expected: int, rounds: int) -> tuple[float, float]:
     """Messages a second of CPU time, in the best round, and the process's peak memory in MB."""
     best = float("inf")
     for _ in range(rounds):
         began = time.process_time()
-        items = read(path, ImportOptions(scene="group_chat"))
-        count = sum(len(item.messages) if isinstance(item, Chat) else 1 for item in items)
+        count = job(path)
         best = min(best, time.process_time() - began)
         if count != expected:
-            raise SystemExit(f"{path.name}: read {count} messages of {expected}")
+            raise SystemExit(f"{path.name}: got {count} messages of {expected}")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return expected / best, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def run(writer: Callable[[Path, Iterable[Line]], None], count: int, rounds: int, text: str = TEXT) -> str:
+def run(job: Callable[[Path], int], writer: Writer, count: int, rounds: int = 1, text: str = TEXT) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / writer.__name__
-        # Fresh processes, so that the peak is the reader's alone.
-        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            pool.apply(write, (writer, path, count, text))
-            rate, peak = pool.apply(measure, (path, count, rounds))
-        size = sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file()) / 2**20
+        # Fresh processes, so that the peak is the job's alone.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+            pool.submit(write, writer, path, count, text).result()
+            size = sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file()) / 2**20
+            rate, peak = pool.submit(measure, job, path, count, rounds).result()
     return f"{writer.__name__:10} {count:9,} messages {size:8.1f} MB {rate:9,.0f} a second {peak:5.0f} MB peak"
 
 
-def write(writer: Callable[[Path, Iterable[Line]], None], path: Path, count: int, text: str) -> None:
+def write(writer: Writer, path: Path, count: int, text: str) -> None:
     writer(path, lines(count, text))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--messages", type=int, default=100_000, help="in the large file")
-    parser.add_argument("--chatgpt-mb", type=int, help="only read a ChatGPT export of this size, with long messages")
+    parser.add_argument("--chatgpt-mb", type=int, help="only store a ChatGPT export of this size, with no extraction")
     arguments = parser.parse_args()
     if arguments.chatgpt_mb:
-        print(run(chatgpt, arguments.chatgpt_mb * 2**20 // 2080, 1, TEXT * 20))
+        print(run(store, chatgpt, arguments.chatgpt_mb * 2**20 // 2080, 1, TEXT * 20))
         return
     for writer in WRITERS:
-        print(run(writer, SMALL, 5), run(writer, arguments.messages, 1), sep="\n", flush=True)
+        print(run(parse, writer, SMALL, 5), run(parse, writer, arguments.messages), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

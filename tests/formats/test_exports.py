@@ -36,6 +36,7 @@ def test_a_zip_gives_its_parts_and_not_its_attachments(imported):
             "x/conversations-000.json": claude("a"),
             "__MACOSX/x/._conversations-000.json": "\0",
             "x/users.json": '[{"uuid": "u"}]',
+            "x/group_chats.json": '{"chats": []}',
             "x/upload.csv": TABLE,
             "x/broken.json": '{"a": ',
         }
@@ -43,6 +44,7 @@ def test_a_zip_gives_its_parts_and_not_its_attachments(imported):
     result = imported(archive)
     assert result.texts == ["a", "b"]
     assert "--format csv" in result.warnings
+    assert "telegram" not in result.warnings
     assert "broken.json" in result.warnings
     assert imported(archive, format="csv", scene="group_chat").texts == ["Hi"]
 

@@ -23,9 +23,9 @@ fuzz = settings(
     max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
 )
 awkward = st.sampled_from(
-    ["", " ", "\0", "\ud83d", "\r", '"', "²", "٣", "İ", "9" * 30, "9" * 5000, "x" * 600, "<@>", "-->", ": ", "1e999"]
-    + ["0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "31/02/26 25:61", "[" * 2000, "../x", "Europe"]
-)
+    ["", " ", "\0", "\ud83d", "\r", '"', "²", "٣", "İ", "9" * 30, "9" * 5000, "x" * 600, "<@>", "-->", ": ", "1e999",
+     "0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "31/02/26 25:61", "[" * 2000, "../x", "Europe"]
+)  # fmt: skip
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | awkward,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["text", "id", "messages"]), inner),

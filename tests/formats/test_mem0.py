@@ -41,3 +41,8 @@ def test_expiry(imported):
 def test_a_fault_is_placed(imported):
     with pytest.raises(InvalidInput, match=r"results\[1\]: expected a date"):
         imported({"results": [MEMORY, {**MEMORY, "created_at": "yesterday"}]})
+
+
+def test_the_first_user_may_have_no_memories(imported):
+    pages = [{"results": []}, {"results": [{"memory": "Rows", "user_id": "ana"}]}]
+    assert [note.text for note in imported(pages).notes] == ["Rows"]

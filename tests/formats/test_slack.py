@@ -55,3 +55,10 @@ def test_a_broken_day_is_not_passed_over(workspace, save, read_path):
     save("w/café/2026-03-03.json", '[{"ts": ')
     with pytest.raises(InvalidInput, match=r"2026-03-03\.json, line 1"):
         read_path(workspace)
+
+
+def test_channels_saved_one_to_a_file_stay_apart(save, read_path):
+    for name in ("C1", "C2"):
+        path = save(f"dump/{name}.json", {"messages": [{"user": "U1", "ts": "1772359200.1", "text": name}]})
+    result = read_path(path.parent)
+    assert (result.texts, len(set(result.groups))) == (["C1", "C2"], 2)

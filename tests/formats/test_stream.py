@@ -49,5 +49,5 @@ def test_half_an_emoji_is_replaced():
 
 def test_one_value_is_bounded(monkeypatch):
     monkeypatch.setattr(stream, "MAX_HELD", 100)
-    with pytest.raises(InvalidInput, match="One value may hold"):
+    with pytest.raises(InvalidInput, match="value may hold"):
         records(json.dumps(["x" * 500]), 10)

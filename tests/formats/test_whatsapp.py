@@ -24,7 +24,7 @@ def test_android(imported):
     assert len({message.id for message in result.messages}) == 5
     assert list(result.people) == ["whatsapp:Ana", "whatsapp:Ben"]
     assert result.left_out == {"notices": 1, "messages without text": 1, "deleted messages": 1}
-    assert (result.chats[0].real_ids, result.warnings) == (False, "")
+    assert result.warnings == ""
 
 
 def test_ios_marks_its_own_words_in_any_language(imported):

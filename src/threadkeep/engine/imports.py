@@ -2,19 +2,20 @@
 
 import math
 import time
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby, islice
 from pathlib import Path
 
 from threadkeep.engine import ingest, notes, scopes, worker
 from threadkeep.engine.core import Engine
-from threadkeep.errors import EncoderUnavailable
+from threadkeep.errors import EncoderUnavailable, Forbidden
 from threadkeep.formats.exports import read, survey
+from threadkeep.formats.mem0 import CHANGED_AT
 from threadkeep.model.chats import Chat
 from threadkeep.model.groups import Backlog, FlushRequest, Imported, ImportSummary, Progress
 from threadkeep.model.imports import ImportOptions
-from threadkeep.model.notes import NewNote
+from threadkeep.model.notes import NewNote, NoteChange
 from threadkeep.store import jobs, spaces, timeline
 from threadkeep.store.records import Stage
 
@@ -40,24 +41,26 @@ def import_export(
     progress: Progress | None = None,
 ) -> ImportSummary:
     """Import a file, folder or zip. It is read twice, so that an invalid one stores nothing and a huge one fits."""
+    if pinned := engine.caller.pinned_user:
+        options = options.model_copy(update={"user": options.user or pinned})
+        _refuse_others(read(source, options), pinned)
     summary = survey(source, options)
     counts: Counter[str] = Counter()
-    notes_spaces = set()
+    warnings = dict.fromkeys(summary.warnings)
+    notes_spaces: set[int] = set()
     for item in _batches(read(source, options)):
         if isinstance(item, list):
-            for status, record, masked in notes.store(engine, item, include_erased):
-                counts.update(added=status == "created", skipped=status != "created", erased=status == "erased")
-                counts.update(masked=masked)
-                notes_spaces |= {record.space_id} if record else set()
+            notes_spaces |= _store_notes(engine, item, include_erased, counts)
         elif item.participants:
             stored = ingest.store_chat(engine, item, include_erased=include_erased)
             counts.update(stored.model_dump(include={"added", "skipped", "erased", "edited", "masked"}))
+            warnings.update(dict.fromkeys(stored.warnings))
         if progress:
             progress("Storing", counts["added"] + counts["skipped"] + counts["edited"], summary.found)
     engine.wake.set()
     if wait:
         _extract(engine, [*_space_ids(engine, summary.group_ids), *notes_spaces], progress)
-    return summary.model_copy(update=counts)
+    return summary.model_copy(update={**counts, "warnings": list(warnings)})
 
 
 def flush(engine: Engine, request: FlushRequest) -> Backlog:
@@ -87,6 +90,38 @@ def rebuild(engine: Engine, progress: Progress | None = None) -> int:
                 jobs.want(db, space_id, db.now)
     _extract(engine, space_ids, progress)
     return len(space_ids)
+
+
+def _refuse_others(items: Iterable[Chat | NewNote], pinned: str) -> None:
+    """Each write is checked anyway, but by then the export's earlier conversations would be stored."""
+    for item in items:
+        if isinstance(item, NewNote):
+            authors = {item.user_id}
+        else:
+            assistants = {person.id for person in item.participants if person.assistant}
+            authors = {message.sender for message in item.messages} - assistants
+        if authors - {pinned}:
+            raise Forbidden("A request that is pinned to an end user can't import what other people wrote.")
+
+
+def _store_notes(engine: Engine, batch: list[NewNote], include_erased: bool, counts: Counter[str]) -> set[int]:
+    """Adds the outcomes to `counts`, and returns the spaces that hold the notes."""
+    stored = notes.store(engine, batch, include_erased)
+    edits: defaultdict[str, dict[int, NoteChange]] = defaultdict(dict)
+    for note, (status, record, masked) in zip(batch, stored, strict=True):
+        if record and status == "already_ingested" and _version(note.metadata) > _version(record.body["metadata"]):
+            edits[note.user_id][record.id] = NoteChange(text=note.text, tags=note.tags, metadata=note.metadata)
+            counts.update(edited=1)
+        else:
+            counts.update(added=status == "created", skipped=status != "created", erased=status == "erased")
+        counts.update(masked=masked)
+    for user_id, changes in edits.items():
+        notes.update(engine, user_id, changes)
+    return {each.record.space_id for each in stored if each.record}
+
+
+def _version(metadata: Mapping[str, object]) -> str:
+    return str(metadata.get(CHANGED_AT, ""))
 
 
 def _batches(items: Iterable[Chat | NewNote]) -> Iterator[Chat | list[NewNote]]:

@@ -126,7 +126,7 @@ class _Assembly:
             name=_cut(conversation.name),
             timezone=self.options.timezone,
             warnings=warnings,
-            real_ids=conversation.undated or all(entry.id for entry, _, _ in entries),
+            real_ids=True,  # those that we make are as unique, and stay the same under another --timezone
             left_out=dict(self._left_out),
         )
         self._entries, self._characters, self._left_out, self.unsent = [], 0, Counter(), False

@@ -16,7 +16,7 @@ _KEYS: dict[str, Format] = {
     "guild": "discord",
     "memory": "mem0",
 }
-# Keys that mean something only together, as those of one message.
+# Keys that mean something only together, such as those of one message.
 _KEY_SETS: list[tuple[set[str], Format]] = [
     ({"role", "content"}, "jsonl"),
     ({"ts", "type"}, "slack"),
@@ -25,6 +25,9 @@ _KEY_SETS: list[tuple[set[str], Format]] = [
     ({"date_unixtime"}, "telegram"),
     ({"date", "type", "id"}, "telegram"),
     ({"date", "from", "text"}, "telegram"),
+    # An empty list of messages or memories leaves only these.
+    ({"type", "id", "messages"}, "telegram"),
+    ({"results"}, "mem0"),
 ]
 _WRAPPERS = ("conversations", "messages", "results", "memories")
 
@@ -62,8 +65,9 @@ def _json_format(stream: Stream, depth: int) -> Format | None:
             return _KEYS[key]
         if key in ("chats", "left_chats") and stream.peek() == "{":  # ChatGPT's export has a list of that name
             return "telegram"
-        if key in _WRAPPERS and stream.peek() == "[":
+        if key not in _WRAPPERS or stream.peek() != "[":
+            stream.value()
+        elif next(stream.items(), None) is not None:
             return _json_format(stream, depth + 1)
         keys.add(key)
-        stream.value()
     return next((format_ for needed, format_ in _KEY_SETS if needed <= keys), None)

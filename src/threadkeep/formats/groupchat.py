@@ -13,7 +13,7 @@ from threadkeep.errors import InvalidInput
 from threadkeep.formats.documents import Shape, digest, folded, load, problems_of, storable
 from threadkeep.formats.people import settle_assistant
 from threadkeep.formats.times import Clock, date_order
-from threadkeep.model.chats import MAX_ID_LENGTH, MAX_TEXT_LENGTH, Chat, Message, Participant, Scene
+from threadkeep.model.chats import MAX_ID_LENGTH, MAX_TEXT_LENGTH, Chat, Message, Participant, Scene, assistant_of
 from threadkeep.model.fields import Id
 from threadkeep.model.imports import DateOrder, ZoneName
 
@@ -170,10 +170,6 @@ def _people(meta: ConversationMeta, entries: Sequence[ConversationMessage]) -> d
         if entry.sender_name and not person.name:
             people[person.id] = replace(person, name=entry.sender_name)
     return people
-
-
-def assistant_of(user_id: str) -> str:
-    return f"assistant:{user_id}"[:MAX_ID_LENGTH]
 
 
 def _message(entry: ConversationMessage, people: Mapping[str, Participant]) -> Message:

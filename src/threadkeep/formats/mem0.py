@@ -14,6 +14,8 @@ from threadkeep.formats.times import LAST_YEAR, Clock
 from threadkeep.model.imports import ImportOptions
 from threadkeep.model.notes import NewNote
 
+CHANGED_AT = "mem0_updated_at"  # a key of a note's metadata. In UTC, so that a later version sorts later
+
 _MAX_TTL = timedelta(days=90 * 365)
 
 
@@ -66,11 +68,12 @@ def _note(memory: _Memory, options: ImportOptions, clock: Clock, now: datetime) 
     # mem0 rewrites a memory in place, so its words date from the last change.
     written = memory.updated_at or memory.created_at
     kept = memory.model_dump(include={"agent_id", "app_id", "run_id", "actor_id", "created_at"}, exclude_none=True)
+    changed = {CHANGED_AT: clock.read(memory.updated_at).astimezone(UTC).isoformat()} if memory.updated_at else {}
     return NewNote(
         user_id=options.map.get(user, user),
         text=memory.memory,
         tags=memory.categories or [],
-        metadata={**kept, **storable(memory.metadata or {})},
+        metadata={**kept, **storable(memory.metadata or {}), **changed},
         source="mem0",
         session_id=memory.run_id or None,
         occurred_at=clock.read(written) if written else None,

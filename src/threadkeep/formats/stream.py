@@ -55,7 +55,7 @@ class Stream:
                 if not (cut_off and self._read_more()):
                     raise self._broken(error.pos, error.msg) from None
             except (RecursionError, ValueError):
-                raise self._broken(self._at, "Nested too deeply, or a number is too long") from None
+                raise self._invalid(self._at, "is nested too deeply, or holds a number that is too long") from None
             else:
                 if not (self._near_end(end) and self._read_more()):
                     self._at = end
@@ -137,7 +137,7 @@ class Stream:
     def _read_more(self) -> bool:
         held = len(self._buffer) - self._at
         if held >= MAX_HELD:
-            raise self._broken(self._at, f"One value may hold {MAX_HELD >> 20} MB")
+            raise self._invalid(self._at, f"one conversation or other value may hold {MAX_HELD >> 20} MB")
         # Growing by a factor keeps the repeated decoding of one huge value linear.
         if more := self._text.read(min(max(CHUNK, 3 * held), MAX_HELD - held)):
             self._count_to(self._at)
@@ -153,8 +153,11 @@ class Stream:
         self._counted = position
 
     def _broken(self, position: int, message: str) -> InvalidInput:
+        return self._invalid(position, f"not valid JSON: {message}")
+
+    def _invalid(self, position: int, message: str) -> InvalidInput:
         self._count_to(position)
-        return self.file.invalid(f"line {self._line}, column {self._column}", f"not valid JSON: {message}")
+        return self.file.invalid(f"line {self._line}, column {self._column}", message)
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """Fits the scorer that tells facts from small talk: `python -m benchmarks.fit_claims DATA`.
 
-It learns from two sources. On Multi-Session Chat, the target is how much of a draft people put in their own summary of
-the turn. `claim_labels.tsv` marks drafts from longer, messier chats as worth keeping or not; it is model-labelled.
+On Multi-Session Chat, the target is how much of a draft people put in their own summary of the turn. `claim_labels.tsv`
+marks drafts from longer, messier chats as worth keeping or not, and `claim_examples.txt` does so for things said to an
+assistant. Both are model-labelled.
 Every figure comes from weights that were fitted without the chat being scored.
 """
 
@@ -29,6 +30,7 @@ from threadkeep.model.claims import Room, Turn
 from threadkeep.settings import Settings
 
 LABELS = Path(__file__).with_name("claim_labels.tsv")
+EXAMPLES = Path(__file__).with_name("claim_examples.txt")
 FOLDS = 5
 PENALTY = 100
 LABEL_WEIGHT = 8  # the labelled drafts are few, and more like what users have
@@ -101,6 +103,14 @@ def labelled(data: Path, encoder: Encoder) -> Iterator[Example]:
                 yield Example(number % FOLDS, draft, vector, keep)
 
 
+def written(encoder: Encoder) -> Iterator[Example]:
+    lines = [line for line in EXAMPLES.read_text(encoding="utf-8").splitlines() if line[0] in "+-"]
+    turns = [Turn(PAIR.speakers[0], line[2:], START) for line in lines]
+    for position, draft, vector in drafted(turns, Room("assistant", PAIR.speakers[:1]), encoder):
+        if not draft.certain:
+            yield Example(position % FOLDS, draft, vector, lines[position][0] == "+")
+
+
 def design(examples: list[Example], *, with_vectors: bool) -> sparse.csr_array:
     features = [worth.features(example.draft) for example in examples]
     starts = np.cumsum([0, *map(len, features)])
@@ -146,7 +156,7 @@ def main() -> None:
     encoders = Encoders(Settings())
     encoder = encoders.get(encoders.english_id)
     examples, summaries = summarised(data / "facts" / "msc.jsonl", encoder)
-    examples += labelled(data, encoder)
+    examples += [*labelled(data, encoder), *written(encoder)]
     weights = {}
     for with_vectors in (False, True):
         rows = design(examples, with_vectors=with_vectors)

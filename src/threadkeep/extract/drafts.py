@@ -29,29 +29,48 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     is_note, cues = room.scene is None, remark.cues
     if aspect := _decision(remark, room):
         return Draft(_decided(remark, aspect, room), remark, certain=True)
-    if not is_note and _is_idle(remark):
+    if not is_note and _is_idle(remark, turn.time.date()):
         return None
     if _looks_ahead(remark, turn.time.date(), room):
-        is_firm = bool(_periods(remark)) or not cues.isdisjoint(("temporary", "arranged", "moved", "need"))
+        is_firm = bool(_periods(remark)) or not cues.isdisjoint(("temporary", "arranged", "moved", "need", "soon"))
         is_meant = is_note or _is_plan(remark, room)
         certain = is_note or is_firm or _is_business(remark, room)
         return Draft(_foresight(remark, turn, room), remark, certain) if is_meant else None
     claim = _fact(remark, room)
-    is_grave = claim.aspect in ("allergy", "work_responsibility")
+    is_grave = (
+        claim.aspect in ("allergy", "identity", "work_responsibility")
+        or "milestone" in cues
+        or _is_ailing(claim, remark)
+    )
     if is_note or _reports_change(claim, remark):
         return Draft(claim, remark, certain=True)
     if room.scene == "assistant" and "attempt" in cues and "mine" not in cues and claim.aspect is None:
         return None
+    is_musing = remark.voice == "we" and ("opinion" in cues or "need" in cues)
     is_unclear = remark.vague and claim.aspect != "allergy"
-    if remark.voice == "request" or is_unclear or "fragment" in cues or (remark.voice == "we" and "opinion" in cues):
+    if remark.voice == "request" or is_unclear or "fragment" in cues or is_musing:
         return None
     is_about_speaker = remark.voice != "other" or "personal" in cues or ("named" in cues and room.scene == "assistant")
-    return Draft(claim, remark, is_grave) if is_about_speaker and (is_grave or "listener" not in cues) else None
+    return (
+        Draft(claim, remark, is_grave)
+        if is_about_speaker and (claim.aspect == "allergy" or "listener" not in cues)
+        else None
+    )
 
 
-def _is_idle(remark: Remark) -> bool:
+def _is_ailing(claim: Claim, remark: Remark) -> bool:
+    return (
+        claim.aspect == "health"
+        and remark.tense == "present"
+        and remark.voice in ("self", "kin")
+        and "hedge" not in remark.cues
+    )
+
+
+def _is_idle(remark: Remark, today: date) -> bool:
     cues = remark.cues
-    is_trifle = "trifle" in cues and cues.isdisjoint(("habit", "health", "preference")) and not _is_bounded(remark)
+    outlasts_today = any(period.end > today for period in remark.dates)
+    is_trifle = "trifle" in cues and cues.isdisjoint(("habit", "health", "preference")) and not outlasts_today
     return "allergy" not in cues and (is_trifle or not cues.isdisjoint(("pleasantry", "wish", "garbled")))
 
 
@@ -64,7 +83,8 @@ def _is_plan(remark: Remark, room: Room) -> bool:
     cues, periods = remark.cues, _periods(remark)
     is_bounded = _is_bounded(remark)
     is_fixed = is_bounded or not cues.isdisjoint(("arranged", "moved", "appointment"))
-    if "opinion" in cues or (remark.vague and ("hedge" in cues or not is_fixed)):
+    is_traceable = "explained" in cues or any(period.role == "deadline" for period in periods) or "moved" in cues
+    if "opinion" in cues or (remark.vague and ("hedge" in cues or not is_fixed or not is_traceable)):
         return False
     if remark.voice in ("self", "kin", "peer"):
         return True
@@ -96,6 +116,8 @@ def _decision(remark: Remark, room: Room) -> str | None:
     if "subscription" in cues and is_own:
         return "decision"
     if "instruction" in cues and remark.voice == "request" and room.scene == "assistant":
+        return "decision"
+    if "choice" in cues and room.scene is None and not _periods(remark):
         return "decision"
     is_formal = room.scene is None or is_team(room) or "work" in cues
     return "decision" if "decision" in cues and is_formal and not remark.vague else None
@@ -143,7 +165,9 @@ def _is_task(remark: Remark, room: Room) -> bool:
 
 def _lasts(remark: Remark, coming: Sequence[DateMention], today: date) -> bool:
     """Of a period that has begun: "I'm fasting today", but not "it's lovely today"."""
-    if remark.tense == "future" or not remark.cues.isdisjoint(("temporary", "need", "promise", "appointment")):
+    if remark.tense == "future" or not remark.cues.isdisjoint(
+        ("temporary", "need", "promise", "appointment", "happening")
+    ):
         return True
     if any(mention.clock or (mention.role in ("duration", "range") and mention.end > today) for mention in coming):
         return True
@@ -161,8 +185,9 @@ def _foresight(remark: Remark, turn: Turn, room: Room) -> Claim:
     start, end = _validity(remark, turn.time.date())
     is_impersonal = remark.voice == "request" or (remark.voice in ("we", "other") and "personal" not in remark.cues)
     is_shared = is_impersonal and room.scene == "group_chat" and (is_team(room) or "work" in remark.cues)
+    is_own_state = "temporary" in remark.cues and ("fragment" in remark.cues or not is_team(room))
     is_assigned = remark.voice == "request" and remark.subject.id != turn.speaker.id
-    subject = None if is_shared and not is_assigned and "temporary" not in remark.cues else remark.subject.id
+    subject = None if is_shared and not is_assigned and not is_own_state else remark.subject.id
     has_deadline = remark.voice != "other" and any(period.role == "deadline" for period in _periods(remark))
     is_owed = "promise" in remark.cues or (has_deadline and "user_goal" not in remark.cues)
     promise = is_owed and remark.cues.isdisjoint(("hedge", "negation", "temporary", "being"))
@@ -201,7 +226,7 @@ def _fact(remark: Remark, room: Room) -> Claim:
     is_shared = is_team(room) and remark.voice in ("we", "other") and "work" in cues and "personal" not in cues
     start = min((period.start for period in periods), default=None)
     end = max((period.end for period in periods if period.role != "since"), default=None)
-    subject = None if is_shared else remark.subject.id
+    subject = None if is_shared and change != "done" else remark.subject.id  # who reports work has usually done it
     return Claim("fact", remark.span, remark.text, subject, category, aspect, start, end, change=change)
 
 

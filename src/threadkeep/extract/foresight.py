@@ -14,7 +14,8 @@ UNDATED_LIFE = timedelta(days=30)  # how long foresight with no last day stays o
 OVERDUE_LIFE = timedelta(days=30)  # after this, a promise that nobody has mentioned again has lapsed
 
 _SURE_SHARE = 0.6  # of the shorter topic's words
-_SURE_COSINE = 0.6
+_LIKELY_SHARE = 0.5  # enough if the meanings are close too
+_SURE_COSINE = 0.5
 
 
 def status(end: date | None, promise: bool, change: Change | None, said: date, today: date) -> Status:
@@ -61,17 +62,24 @@ def _change(later: Statement, earlier: Statement, *, is_same_topic: bool) -> Cha
     if new.change:
         return new.change
     is_pending = old.end is not None and later.time.date() <= old.end
-    is_new_deadline = new.promise and old.promise and new.end is not None and new.end != old.end
+    is_renewed = new.promise and old.promise and new.subject == old.subject
+    is_new_deadline = is_renewed and new.end is not None and new.end != old.end
     return "moved" if is_same_topic and is_pending and is_new_deadline else None
 
 
 def _fit(topic: frozenset[str], other: frozenset[str], later: Statement, earlier: Statement) -> float:
     shared = len(topic & other)
-    if not shared:
-        return 0
+    if not shared or (later.claim.change == "done" and topic & other <= _names(later)):
+        return 0  # paying Sam is not calling Sam
     share = shared / min(len(topic), len(other))
-    is_sure = share >= _SURE_SHARE or (shared > 1 and _cosine(later, earlier) >= _SURE_COSINE)
+    is_sure = share >= _SURE_SHARE or (
+        (shared > 1 or share >= _LIKELY_SHARE) and _cosine(later, earlier) >= _SURE_COSINE
+    )
     return share if is_sure else 0
+
+
+def _names(statement: Statement) -> frozenset[str]:
+    return frozenset(terms(" ".join(word for word in statement.quote.split()[1:] if word.istitle())))
 
 
 def _cosine(first: Statement, second: Statement) -> float:

@@ -20,6 +20,7 @@ _POINTER = re.compile(
 )
 _PARTICLES = re.compile("[啊呀呢啦哦哈嘛吧呗喔噢]+$")
 _OWN_KIN = re.compile(f"({NAME}|自己)(?={RELATIVE.pattern})")
+_SHORT_KIN = re.compile(f"(?<={NAME}的)[爸妈哥姐弟妹](?![爸妈哥姐弟妹夫婿媳])")
 _RESUMED = re.compile(f"(?<=[，,]){SELF.pattern}(?!的)")
 _BEFORE_DATE = re.compile(f"{NAME}(?=[0-9]{{4}}年)")
 _BEFORE_DEED = re.compile(f"^{NAME}也?")
@@ -130,7 +131,7 @@ def _third_person(text: str, clause: Clause) -> str:
     """Once the subject is named, a later "我" is left out, or becomes "自己"."""
     text = SELF.sub(NAME, text, 1)
     text = SELF.sub("自己", _RESUMED.sub("", text)) if clause.voice == "self" else SELF.sub(NAME, text)
-    return _OWN_KIN.sub(r"\1的", text)
+    return _SHORT_KIN.sub(r"\g<0>\g<0>", _OWN_KIN.sub(r"\1的", text))
 
 
 def _tense(cues: frozenset[str], opening: frozenset[str]) -> Tense:

@@ -23,6 +23,8 @@ _HOW_LONG = frozenset(["until", "till", "through", "for", "with", "leave", "holi
 _WHEN = lex.TIME_WORDS | {"now", "moment", "soon", "currently", "until", "till"}
 _AWAIT_VERB = frozenset(["think", "thought", "believe", "guess", "because", "whether"])
 _AWAIT_VERB_TOO = frozenset([("that", "my"), ("that", "the"), ("that", "our"), ("since", "my")])
+_UNDER_WAY = frozenset(["using", "staying", "planning", "recovering", "covering"])
+_GRANTING = frozenset(["since", "given", "considering"])
 _TAGS = frozenset(["you", "u", "yourself", "thanks", "thank", "please"])  # "I like jazz, you?"
 _BEFORE_RELATIVES = frozenset(["way", "time", "day", "year", "place", "reason", "moment", "or", "than", "like", "if"])
 _TO_BE_CONTINUED = lex.FUNCTION_WORDS - lex.AFTERTHOUGHTS - {"it", "them", "me", "you", "now", "here", "there", "again"}
@@ -53,6 +55,8 @@ def split(sentence: list[Word]) -> Iterator[Clause]:
     while rest := rest[lead_in_end(rest) :]:
         if rest[0].low in lex.CONDITIONS:
             return
+        if rest[0].low in _GRANTING and _asks_later(rest):
+            rest = rest[1 + (low_at(rest, 1) == "that") :]
         lent = inherited or _left_out(rest)
         words = [*lent, rest[0].reworded(rest[0].low), *rest[1:]] if lent else rest
         whole = parse(words)
@@ -61,7 +65,23 @@ def split(sentence: list[Word]) -> Iterator[Clause]:
         if kept := without_tail(words[:cut]):
             clause = parse(kept)
             clause.asked = _opens_question(kept, 0) or (has_question_mark and not rest)
-            yield clause
+            yield (_premise(clause) if clause.asked or is_command(clause) else None) or clause
+
+
+def _asks_later(words: list[Word]) -> bool:
+    return any(word.low == "," and _opens_question(words, n + 1) for n, word in enumerate(words[2:], 2))
+
+
+def _premise(clause: Clause) -> Clause | None:
+    """What a question takes for granted: the "I am diabetic" of "What can I eat, given that I am diabetic?"."""
+    words, lows = clause.words, _lows(clause.words)
+    for start in range(1, len(words)):
+        lead = lows[start - 2] if lows[start - 1] == "that" and start > 1 else lows[start - 1]
+        if lead in _GRANTING and lows[start] in ("i", "my") and lex.CONDITIONS.isdisjoint(lows[:start]):
+            end = next((n for n in range(start, len(words)) if lows[n] in _PAUSES), len(words))
+            premise = parse(words[start:end])
+            return premise if premise.verb is not None else None
+    return None
 
 
 def parse(words: list[Word]) -> Clause:
@@ -112,7 +132,7 @@ def _left_out(words: list[Word]) -> list[Word]:
         )
     is_whereabouts = first in ("on", "in", "at", "out", "down") and any(word.low in _HOW_LONG for word in words[:6])
     # Without a time, "Visiting Rome" is as likely to be the answer to "What would you like to do?".
-    is_doing = lex.is_gerund(first) and (first == "using" or not _WHEN.isdisjoint(_lows(words)))
+    is_doing = lex.is_gerund(first) and (first in _UNDER_WAY or not _WHEN.isdisjoint(_lows(words)))
     is_state = first in lex.STATES or is_doing or is_whereabouts
     return implied("I am") if is_state and _subject_at(words) == 0 and first not in _NOT_DOING else []
 
@@ -156,6 +176,8 @@ def _verb_after(words: list[Word], subject: int) -> int | None:
         return position if low_at(words, position).replace("-", "").isalpha() else None
     for position in range(subject + 1, min(len(words), subject + 1 + _LONGEST_SUBJECT)):
         word, before = words[position].low, words[position - 1].low
+        if word == "i" and before != "and" and words[subject].low == "the" and position < subject + _LONGEST_ASIDE + 1:
+            return _verb_after_relative(words, position)
         if word in _PAUSES or word in lex.QUESTION_WORDS or (word in lex.SUBJECTS and before != "and"):
             break
         if word in lex.AUXILIARIES and before != "to" and (word != "may" or before not in lex.PREPOSITIONS):
@@ -165,6 +187,17 @@ def _verb_after(words: list[Word], subject: int) -> int | None:
         plural = before.endswith("s") or before in ("i", "children", "people") or lex.is_adverb(before)
         if word in lex.BASE_FORMS or lex.is_past(word) or (plural and word in lex.VERBS):
             return position + (low_at(words, position + 1) in lex.AUXILIARIES)  # "my plans are"
+    return None
+
+
+def _verb_after_relative(words: list[Word], relative: int) -> int | None:
+    """The "is" of "The project I am working on is called Atlas"."""
+    for position in range(relative + 2, min(len(words), relative + _LONGEST_SUBJECT)):
+        word = words[position].low
+        if word in _JOINTS or word in lex.SUBJECTS:
+            break
+        if word in lex.BE or (word in lex.BASE_FORMS and words[position - 1].low not in _BEFORE_NOUNS):
+            return position
     return None
 
 
@@ -207,7 +240,7 @@ def _runs_on(clause: Clause, position: int) -> bool:
     before, first, second, third = (low_at(words, position + n) for n in range(-1, 3))
     if first in lex.SUBJECTS or (first in ("that", "there") and second == "is" and third != "going"):
         is_joined = before in _TO_BE_CONTINUED or before in lex.REPORTING or before in _BEFORE_RELATIVES
-        return not is_joined and before.isalnum() and _starts_afresh(clause, position)
+        return not is_joined and before[-1].isalnum() and _starts_afresh(clause, position)
     if clause.verb is None or position <= clause.verb:
         return False
     asks = first in lex.QUESTION_WORDS and (second in lex.AUXILIARIES or second == "about") and third in ("you", "your")
@@ -254,6 +287,8 @@ def _lent(clause: Clause, joint: int, start: int) -> list[Word]:
         ]
     if clause.main_verb in lex.BE and low_at(words, start) in lex.STATES and low_at(words, verb + 1) != "not":
         return words[clause.subject : verb + 1]
+    if low_at(words, start) in lex.STATES and low_at(words, start + 1) in ("to", "in") and words[joint].low == ",":
+        return words[clause.subject : verb] + implied("am" if clause.head == "i" else "is")
     return []
 
 
@@ -273,7 +308,7 @@ def _opens_clause(words: list[Word], start: int, joint: str) -> bool:
         return first == "which" and joint == "," and is_whole(words[: start - 1])  # a comment on the clause before
     if not first or _opens_question(words, start) or (first == "let" and joint != "and"):
         return True
-    if first in _TAGS and joint in _PAUSES:
+    if joint in _PAUSES and (first in _TAGS or (first, low_at(words, start + 1)) == ("do", "not")):
         return True
     if first in lex.CONDITIONS:
         return joint in lex.CONJUNCTIONS

@@ -48,7 +48,7 @@ _ASIDES = """
     as well, by the way, of course, to be honest, to be fair, in addition, in fact, for sure, you know, i mean,
     not really, for example, for instance, heads up, in the meantime, other than that, that said, me too, same here,
     one thing, good news, bad news, in general, or something, and stuff, and all, on the other hand, believe it or not,
-    oh my, so now, at least
+    just so you know, for the record, oh my, so now, at least
 """
 ASIDES = frozenset(tuple(phrase.split()) for phrase in _ASIDES.split(","))
 
@@ -148,9 +148,11 @@ def is_verb(word: str) -> bool:
 
 def is_content(word: str) -> bool:
     """Whether it is a noun, a name or a telling adjective, as far as can be seen without its neighbours."""
-    if word in FUNCTION_WORDS or word in EMPTY_WORDS or word in TIME_WORDS or not word[:1].isalpha():
+    if word in FUNCTION_WORDS or word in EMPTY_WORDS or word in TIME_WORDS or not word[:1].isalnum():
         return False
-    return not (is_verb(word) or word in PARTICIPLES or is_gerund(word) or is_adverb(word) or word in INTERJECTIONS)
+    return "-" in word or not (
+        is_verb(word) or word in PARTICIPLES or is_gerund(word) or is_adverb(word) or word in INTERJECTIONS
+    )
 
 
 def is_adverb(word: str) -> bool:

@@ -74,18 +74,23 @@ def clear_part(clause: Clause) -> Clause | None:
 def _part_before(clause: Clause, unclear: int) -> Clause | None:
     words = clause.words
     is_negated = any(word.low in ("not", "never", "only") for word in words[:unclear])
-    joints = [
-        n
-        for n in range((clause.verb or unclear) + 2, unclear)
-        if words[n].low in _DETACHABLE
-        or (words[n].low in ("that", "where") and not is_negated and _is_noun(words, n - 1))
-    ]
+    joints = [n for n in range((clause.verb or unclear) + 2, unclear) if _is_joint(words, n, is_negated=is_negated)]
     while len(joints) > 1 and joints[-2] == joints[-1] - 1:
         joints.pop()
     if not joints or not lex.CONDITIONS.isdisjoint(word.low for word in words):
         return None
     shorter = parse(without_tail(words[: joints[-1]]) or words)
     return shorter if _first_unclear(shorter) is None else None
+
+
+def _is_joint(words: list[Word], position: int, *, is_negated: bool) -> bool:
+    """Whether the clause stays true if it is cut here. "I don't like films that…" does not."""
+    word, before = words[position].low, words[position - 1].low
+    if word in _DETACHABLE or is_negated:
+        return word in _DETACHABLE
+    if word == "to":  # a purpose
+        return (before in lex.TIME_WORDS or before.isdigit()) and not low_at(words, position + 1)[:1].isdigit()
+    return word in ("that", "where") and _is_noun(words, position - 1)
 
 
 def _first_unclear(clause: Clause) -> int | None:
@@ -150,6 +155,7 @@ def _points_away(words: list[Word], position: int) -> bool:
         opens_clause = (
             after in lex.SUBJECTS | lex.DETERMINERS or _is_noun(words, position - 1) or before in lex.REPORTING
         )
+        opens_clause = opens_clause and before not in ("read", "see", "saw")
         return not after or before in lex.PREPOSITIONS or not (opens_clause or before in ("something", "anything"))
     return False
 

@@ -16,7 +16,19 @@ from threadkeep.extract.remarks import NAME, Remark, Tense, Voice, dates_in, is_
 from threadkeep.model.claims import Room, Span, Speaker, Turn, overlap
 
 _LEMMAS = {"am": "be", "is": "be", "are": "be", "has": "have", "does": "do", "an": "a"}
-_UNHEEDED = lex.FILLERS | {"still", "also", "very", "so", "quite", "already", "finally", "both", "strongly"}
+_UNHEEDED = lex.FILLERS | {
+    "still",
+    "also",
+    "very",
+    "so",
+    "quite",
+    "already",
+    "finally",
+    "both",
+    "strongly",
+    "mostly",
+    "mainly",
+}
 _CLASSES = ("number", "empty", "time", "name", "content", "i", "and")
 _LONGEST_CONTEXT = 120
 _OTHER_PEOPLE = lex.PLURAL_FIRST_PERSON | lex.SECOND_PERSON
@@ -64,6 +76,10 @@ def _cues(words: list[Word]) -> frozenset[str]:
 
 def _as_opening(name: str) -> str:
     return name.capitalize() if name.isalpha() and name.islower() else name
+
+
+def _named(text: str, name: str) -> str:
+    return text.replace(NAME, name, 1).replace(NAME, name.partition(" ")[0])
 
 
 class _Reader:
@@ -138,8 +154,9 @@ class _Reader:
         text = with_dates(text, dates, "en", quoted=quoted)
         name = _as_opening(self.turn.speaker.name)
         if clear is None and before and before[1] - before[0] <= _LONGEST_CONTEXT:
+            cues |= {"explained"}
             text = f"{self.turn.text[slice(*before)]} … {text}"  # what "it" stands for is likely in there
-        text = f"{name} said: “{_sentence(text)}”" if quoted else _sentence(text).replace(NAME, name)
+        text = f"{name} said: “{_sentence(text)}”" if quoted else _named(_sentence(text), name)
         lows = [word.low for word in clause.words]
         is_introduction = lows[:2] == ["i", "am"] and set(lows[2:]) <= set(name.lower().split())
         is_vague = clear is None or is_introduction
@@ -150,7 +167,7 @@ class _Reader:
         after = low_at(clause.words, clause.subject + 1)
         if head == "i" or (head, after) == ("me", "and"):
             return "self", speaker
-        if head == "we" or (head, after) == ("let", "us"):
+        if head in ("we", "our") or (head, after) == ("let", "us"):
             return "we", speaker
         if head == "my" or (self.is_note and head.endswith("'s")):
             return "kin", speaker
@@ -208,12 +225,13 @@ def _as_first_person(clause: Clause) -> list[Word]:
 def _shape(clause: Clause) -> set[str]:
     """The cues that come from grammar, not from phrases."""
     lows = [word.low for word in clause.words]
+    after = _after_verb(clause)
     found = {
         "listener": not lex.SECOND_PERSON.isdisjoint(lows),
         "personal": not lex.FIRST_PERSON.isdisjoint(lows),
         "fragment": clause.verb is None,
         "named": clause.subject == 0 and _opens_with_name(clause),
-        "progressive": clause.main_verb in lex.BE and lex.is_gerund(_after_verb(clause)),
+        "progressive": clause.main_verb in lex.BE and after.endswith("ing") and after not in lex.EMPTY_WORDS,
     }
     return {cue for cue, holds in found.items() if holds}
 

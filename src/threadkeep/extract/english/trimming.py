@@ -9,6 +9,8 @@ QUOTES = {"(": ")", "“": "”", '"': '"', "`": "`", "'": "'", "‘": "’"}
 _LEAD_INS = lex.CONJUNCTIONS | lex.INTERJECTIONS | lex.AFFIRMATIONS | lex.DENIALS | lex.FILLERS
 _OPENERS = lex.SUBJECTS | {"my", "our", "the", "that", "this", "there", "please", "just"}
 _TOPIC_MARKS = (("as", "for"), ("speaking", "of"), ("apart", "from"), ("as", "far"))
+_RECALLING = frozenset(["remember", "note", "mind"])
+_REMINDING = _RECALLING | {"please", "keep", "bear", "in", "that", ",", ":"}
 _ASIDE_STARTS = frozenset(aside[0] for aside in lex.ASIDES)
 _TELLING_ADVERBS = word_set("""
     recently lately currently previously usually normally typically generally occasionally rarely originally formerly
@@ -25,8 +27,10 @@ def lead_in_end(words: list[Word], position: int = 0) -> int:
 
 def _lead_in_length(words: list[Word], position: int) -> int:
     word, following = words[position].low, low_at(words, position + 1)
-    if not word[-1].isalnum() and not word[0].isalnum():
+    if not _is_wordlike(word) and words[position].start >= 0:
         return int(word == "(" or all(later.low != QUOTES.get(word) for later in words[position + 1 :]))
+    if word in ("remember", "note", "keep", "bear", "please") and (length := _reminder_length(words, position)):
+        return length
     if (word, following) in _TOPIC_MARKS:
         ahead = [later.low for later in words[position : position + _LONGEST_TOPIC]]
         return next((n for n, later in enumerate(ahead) if later in (",", "i")), 0)
@@ -40,6 +44,13 @@ def _lead_in_length(words: list[Word], position: int) -> int:
         return 1
     sets_off = word in lex.CONJUNCTIONS or word in lex.FILLERS or following in _OPENERS or not following.isalnum()
     return int(word in _LEAD_INS and (sets_off or following in _LEAD_INS or lex.is_adverb(following)))
+
+
+def _reminder_length(words: list[Word], position: int) -> int:
+    """Of "Remember that" in "Remember that I am vegan"."""
+    ahead = [word.low for word in words[position : position + _LONGEST_TOPIC]]
+    length = next((n for n, word in enumerate(ahead) if word not in _REMINDING), 0)
+    return length if ahead[length] in ("i", "my", "we", "our") and not _RECALLING.isdisjoint(ahead[:length]) else 0
 
 
 def _is_aside(words: list[Word]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from threadkeep.errors import Forbidden
 from threadkeep.model.chats import Chat, Participant
 from threadkeep.model.claims import Room, Speaker
-from threadkeep.store import jobs, people, spaces, timeline
+from threadkeep.store import cells, jobs, people, spaces, timeline
 from threadkeep.store.people import Member
 from threadkeep.store.spaces import Space
 from threadkeep.store.transaction import Transaction
@@ -49,9 +49,25 @@ def enrol(
     if scene != space.scene or any(
         _speaker(0, known[each]) != _speaker(0, changed[each]) for each in changed.keys() & known
     ):
-        timeline.read_again(db, space.id)
-        jobs.want(db, space.id, db.now)
+        read_again(db, space.id)
     return space._replace(scene=scene, body=body), _members(space, numbers, wanted)
+
+
+def redescribe(db: Transaction, chat: Chat, listed: Mapping[str, Participant] | None, pinned_user: str | None) -> Space:
+    """As `enrol`, but nothing of the old description stays. Without `listed`, the members do."""
+    space, members = enrol(db, chat, listed or {}, pinned_user)
+    if pinned_user is not None and space.shared:
+        raise Forbidden("A request that is pinned to an end user can't describe a shared group.")
+    if listed is not None:
+        _relist(db, space.id, {members[id].person_id: each for id, each in listed.items()}, pinned_user)
+    body = {"group_id": chat.group_id, "name": chat.name, "timezone": chat.timezone, "details": dict(chat.details)}
+    spaces.describe(db, spaces.load(db, [space.id])[space.id], space.scene, body)
+    return space._replace(body=body, updated=db.now)
+
+
+def read_again(db: Transaction, space_id: int) -> None:
+    timeline.read_again(db, space_id)
+    jobs.want(db, space_id, db.now)
 
 
 def notes_space(db: Transaction, person: int) -> Space:
@@ -86,6 +102,26 @@ def _merged(stored: Participant | None, given: Participant) -> Participant:
     return replace(
         first, id=stored.id, name=first.name or second.name, title=first.title or second.title, assistant=assistant
     )
+
+
+def _relist(db: Transaction, space_id: int, listed: Mapping[int, Participant], pinned_user: str | None) -> None:
+    """Whoever is left out remains only if they have spoken. What messages told of someone outlasts a description."""
+    changed, leaving, reads_differently = {}, [], False
+    for _, person, stored in people.in_spaces(db, [space_id]):
+        given = listed.get(person, Participant(stored.id))
+        if person not in listed and stored.id != pinned_user and not cells.has_spoken(db, space_id, person):
+            leaving.append(person)
+            continue
+        is_person = given.details.get("role") == "user" and pinned_user is None  # a pinned request adds no members
+        assistant = given.assistant or (stored.assistant and not is_person)
+        wanted = replace(given, id=stored.id, name=given.name or stored.name, assistant=assistant)
+        if wanted != stored:
+            changed[person] = wanted
+            reads_differently |= _speaker(person, wanted) != _speaker(person, stored)
+    if changed or leaving:
+        people.set_members(db, space_id, changed, leaving)
+    if reads_differently or leaving:
+        read_again(db, space_id)
 
 
 def _check_pinned(

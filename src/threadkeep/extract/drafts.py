@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from threadkeep.extract.remarks import Remark, is_team
 from threadkeep.language.dates import DateMention
@@ -14,6 +14,7 @@ ASPECTS = (
     "hard_skills", "projects_participated", "occupation", "user_goal", "interests", "habit", "possessions",
 )  # fmt: skip
 _ONLY_PRESENT = frozenset(["habit", "preference", "interests", "possessions", "user_goal"])
+_MONTH = timedelta(days=31)
 _CHANGES: tuple[Change, ...] = ("cancelled", "moved", "done")
 
 
@@ -37,11 +38,7 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
         certain = is_note or is_firm or _is_business(remark, room)
         return Draft(_foresight(remark, turn, room), remark, certain) if is_meant else None
     claim = _fact(remark, room)
-    is_grave = (
-        claim.aspect in ("allergy", "identity", "work_responsibility")
-        or "milestone" in cues
-        or _is_ailing(claim, remark)
-    )
+    is_grave = claim.aspect in ("allergy", "identity", "work_responsibility") or _is_news(claim, remark)
     if is_note or _reports_change(claim, remark):
         return Draft(claim, remark, certain=True)
     if room.scene == "assistant" and "attempt" in cues and "mine" not in cues and claim.aspect is None:
@@ -58,13 +55,12 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     )
 
 
-def _is_ailing(claim: Claim, remark: Remark) -> bool:
-    return (
-        claim.aspect == "health"
-        and remark.tense == "present"
-        and remark.voice in ("self", "kin")
-        and "hedge" not in remark.cues
-    )
+def _is_news(claim: Claim, remark: Remark) -> bool:
+    """A turn in someone's life, an ailment, or something that they did on a day that they name."""
+    if remark.voice not in ("self", "kin", "peer") or "hedge" in remark.cues:
+        return False
+    is_dated = remark.tense == "past" and claim.end is not None and remark.cues.isdisjoint(("negation", "opinion"))
+    return is_dated or "milestone" in remark.cues or (claim.aspect == "health" and remark.tense == "present")
 
 
 def _is_idle(remark: Remark, today: date) -> bool:
@@ -200,6 +196,11 @@ def _validity(remark: Remark, today: date) -> tuple[date, date | None]:
     """A plan is valid from when it is told until it is over. A state with a stated first day is valid from then."""
     coming = [mention for mention in _periods(remark) if mention.end >= today]
     first = min((mention.start for mention in coming if mention.role in ("since", "range")), default=today)
+    days = [mention.start for mention in coming if mention.grain == "day" and mention.role == "on"]
+    # In "on the 5th, in time for the end of the year", the day is the plan's own.
+    coming = [
+        each for each in coming if each.grain == "day" or each.role != "on" or not days or each.end - days[0] > _MONTH
+    ]
     ends = [mention.end for mention in coming if mention.role != "since"]
     if "moved" in remark.cues and ends:
         return today, ends[-1]

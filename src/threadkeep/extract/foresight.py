@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from threadkeep.extract.languages import class_terms
+from threadkeep.extract.languages import class_terms, nearest_grammar
 from threadkeep.language.dates import find_dates
 from threadkeep.language.vectors import unpack
 from threadkeep.language.words import terms
@@ -72,9 +72,9 @@ def _fit(topic: frozenset[str], other: frozenset[str], later: Statement, earlier
     if not shared or (later.claim.change == "done" and topic & other <= _names(later)):
         return 0  # paying Sam is not calling Sam
     share = shared / min(len(topic), len(other))
-    is_sure = share >= _SURE_SHARE or (
-        (shared > 1 or share >= _LIKELY_SHARE) and _cosine(later, earlier) >= _SURE_COSINE
-    )
+    is_likely = shared > 1 or share >= _LIKELY_SHARE
+    is_owned_up = "kept" in nearest_grammar(later.quote).cues_of(later.quote) and earlier.claim.promise
+    is_sure = share >= _SURE_SHARE or (is_likely and (is_owned_up or _cosine(later, earlier) >= _SURE_COSINE))
     return share if is_sure else 0
 
 

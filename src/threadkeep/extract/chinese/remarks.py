@@ -73,7 +73,8 @@ def _remark(clause: Clause, turn: Turn, room: Room) -> Remark:
     tense = _tense(cues, cues_of(clause.text.partition("，")[0]))
     if "task" in cues and is_team(room) and tense != "past" and cues.isdisjoint(("habit", "work_responsibility")):
         cues, tense = cues | {"promise"}, "future"
-    text, quoted = _wording(clause, cues, room)
+    vague = _is_vague(clause)
+    text, quoted = (clause.text, True) if vague and room.scene else _wording(clause, cues, room)
     dates = dates_in(text, turn, cues, tense, "zh")
     text = with_dates(text, dates, "zh", quoted=quoted)
     name = turn.speaker.name
@@ -82,7 +83,7 @@ def _remark(clause: Clause, turn: Turn, room: Room) -> Remark:
         cues |= {"listener"}
     if SELF.search(clause.text) or clause.voice == "self":
         cues |= {"personal"}
-    return Remark(clause.span, text, clause.voice, clause.peer or turn.speaker, cues, tense, dates, _is_vague(clause))
+    return Remark(clause.span, text, clause.voice, clause.peer or turn.speaker, cues, tense, dates, vague)
 
 
 def _is_speakers(clause: Clause, cues: frozenset[str], room: Room) -> bool:

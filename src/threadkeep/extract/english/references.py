@@ -103,7 +103,7 @@ def _first_unclear(clause: Clause) -> int | None:
     last = words[-1].low
     if last in lex.AUXILIARIES or last in ("to", "not", "one", "ones", "so", "be", "been", "some", "any", "both"):
         return len(words) - 1
-    return None if clause.verb is None or _says_something(clause) else 0
+    return None if _says_something(clause) else 0
 
 
 def _has_antecedent(clause: Clause, position: int) -> bool:
@@ -136,7 +136,10 @@ def _is_noun(words: list[Word], position: int) -> bool:
         return False
     follows_verb = lex.is_verb(before) and before not in lex.AUXILIARIES and not lex.is_gerund(word)
     is_introduced = before in _BEFORE_NOUNS or before in lex.EMPTY_WORDS or follows_verb or word in lex.BASE_FORMS
-    return (is_introduced and not lex.is_adverb(word)) or (position > 0 and words[position].text.istitle())
+    is_heading = position == 0 and word in lex.VERBS - lex.PLAIN_VERBS  # "Review on Friday"
+    return ((is_introduced or is_heading) and not lex.is_adverb(word)) or (
+        position > 0 and words[position].text.istitle()
+    )
 
 
 def _points_away(words: list[Word], position: int) -> bool:

@@ -275,7 +275,8 @@ def _has_time(words: list[Word]) -> bool:
 
 
 def _sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+    first = 1 + text.startswith("[")
+    return f"{text[:first].upper()}{text[first:]}."
 
 
 def _spelt(words: list[Word]) -> str:

@@ -1,12 +1,14 @@
 """Fits and measures the scorer that finds changes of topic: `python -m benchmarks.boundaries DATA`.
 
-The figures are the scorecard's, each dialogue cut by weights that were fitted without it.
+It learns from two labelled sets, and from passages of unlabelled chats spliced end to end, which is how DialSeg711 was
+made too. The figures are the scorecard's, each dialogue cut by weights that were fitted without it.
 """
 
 import argparse
 import json
+import random
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, pairwise
@@ -17,19 +19,26 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from threadkeep.extract import shifts
-from threadkeep.extract.boundaries import cut_with
+from threadkeep.extract.boundaries import SILENCE, cut_with
+from threadkeep.extract.narration import NARRATORS
 from threadkeep.language import vectors
 from threadkeep.language.encoder import Encoder
 from threadkeep.model.claims import Speaker, Turn
 from threadkeep.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Settings
 
 FOLDS = 5
-SMALL_TALK, ERRANDS = "tiage", "dialseg711"
+LABELLED = "tiage", "dialseg711"
+STYLES = *LABELLED, "spliced"
+SPLICED_FROM = "recall/locomo/*.json", "recall/realtalk/*.json", "recall/beam/*.json", "evermemos/*_en.json"
+SPLICED_CHINESE = "evermemos/*_zh.json"
+PASSAGES, PASSAGES_IN_A_SPLICE, SHUFFLES, LONGEST_TEXT = 200, 5, 2, 500
 SPEAKERS = Speaker(1, "Ada"), Speaker(2, "Ben")
+ASSISTANT = Speaker(3, "Assistant", assistant=True)
 START = datetime(2025, 3, 3, 9, tzinfo=UTC)
 # Scaling a kind of signal down penalises its weights more.
 SIGNAL_SCALE, PHRASE_SCALE, PRODUCT_SCALE = 0.2, 0.2, 8
-LOOSENESS = 0.3, 1, 0.3  # scikit-learn's C, for each of the scorer's columns
+SPLICED_EXCESS = 0.7  # log odds: splices jump far more often than real chats do
+LOOSENESS = 0.3  # scikit-learn's C
 
 
 @dataclass(frozen=True)
@@ -41,28 +50,70 @@ class Dialogue:
     vectors: vectors.Vectors
 
 
+def labelled(path: Path, encoder: Encoder) -> Iterator[Dialogue]:
+    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    encoded = encode([row["turns"] for row in rows], encoder)
+    for number, row in enumerate(rows):
+        said = [(SPEAKERS[n % 2], text) for n, text in enumerate(row["turns"])]
+        yield Dialogue(path.stem, number % FOLDS, as_turns(said), row["starts"], encoded[number])
+
+
+def spliced(paths: Sequence[Path], encoder: Encoder) -> Iterator[Dialogue]:
+    """A passage is used in one fold only."""
+    chance = random.Random(0)
+    found = [passage for path in paths for passage in passages(path, chance)]
+    found = chance.sample(found, min(PASSAGES, len(found)))
+    encoded = encode([[text for _, text in passage] for passage in found], encoder)
+    for fold in [*range(FOLDS)] * SHUFFLES:
+        numbers = [*range(fold, len(found), FOLDS)]
+        chance.shuffle(numbers)
+        for first in range(0, len(numbers) - 1, PASSAGES_IN_A_SPLICE):
+            chosen = numbers[first : first + PASSAGES_IN_A_SPLICE]
+            turns = as_turns([said for number in chosen for said in found[number]])
+            starts = [*accumulate(len(found[number]) for number in chosen[:-1])]
+            yield Dialogue("spliced", fold, turns, starts, np.vstack([encoded[number] for number in chosen]))
+
+
+def passages(path: Path, chance: random.Random) -> Iterator[list[tuple[Speaker, str]]]:
+    """A few messages in a row, from one that could raise a topic and up to any silence."""
+    passage: list[tuple[Speaker, str]] = []
+    length = 0
+    messages = json.loads(path.read_text(encoding="utf-8"))["conversation_list"]
+    for message, following in pairwise(messages):
+        text, is_assistant = message["content"][:LONGEST_TEXT], message["sender"].startswith(("assistant", "robot"))
+        if not passage:
+            if is_assistant or any(narrator.REACTION.match(text) for narrator in NARRATORS.values()):
+                continue
+            length = chance.choice((4, 6, 8))
+        passage.append((ASSISTANT if is_assistant else SPEAKERS[0], text))
+        wait = datetime.fromisoformat(following["create_time"]) - datetime.fromisoformat(message["create_time"])
+        if len(passage) == length or wait > SILENCE:
+            if len(passage) > 1:
+                yield passage
+            passage = []
+
+
+def as_turns(said: Sequence[tuple[Speaker, str]]) -> list[Turn]:
+    return [Turn(speaker, text, START + timedelta(seconds=30 * n)) for n, (speaker, text) in enumerate(said)]
+
+
 def load(data: Path, encoder: Encoder) -> list[Dialogue]:
-    dialogues = []
-    for source in (SMALL_TALK, ERRANDS):
-        lines = (data / "boundaries" / f"{source}.jsonl").read_text(encoding="utf-8").splitlines()
-        rows = [json.loads(line) for line in lines]
-        encoded = encode([text for row in rows for text in row["turns"]], encoder)
-        offsets = pairwise(accumulate((len(row["turns"]) for row in rows), initial=0))
-        for number, (row, (first, stop)) in enumerate(zip(rows, offsets, strict=True)):
-            turns = [
-                Turn(SPEAKERS[n % 2], text, START + timedelta(seconds=30 * n)) for n, text in enumerate(row["turns"])
-            ]
-            dialogues.append(Dialogue(source, number % FOLDS, turns, row["starts"], encoded[first:stop]))
-    return dialogues
+    patterns = [*SPLICED_FROM, SPLICED_CHINESE] if encoder.name == MULTILINGUAL_ENCODER else SPLICED_FROM
+    return [
+        *(each for name in LABELLED for each in labelled(data / "boundaries" / f"{name}.jsonl", encoder)),
+        *(each for pattern in patterns for each in spliced(sorted(data.glob(pattern)), encoder)),
+    ]
 
 
-def encode(texts: Sequence[str], encoder: Encoder) -> vectors.Vectors:
+def encode(dialogues: Sequence[Sequence[str]], encoder: Encoder) -> list[vectors.Vectors]:
     """As the worker reads them back from the store."""
-    return np.stack([vectors.centre(vectors.unpack(vectors.pack(each.passages))) for each in encoder.encode(texts)])
+    encoded = encoder.encode([text for texts in dialogues for text in texts])
+    rows = np.stack([vectors.centre(vectors.unpack(vectors.pack(each.passages))) for each in encoded])
+    return np.split(rows, [*accumulate(map(len, dialogues[:-1]))])
 
 
 class Examples:
-    """One row for each turn but a dialogue's first."""
+    """One row for each turn that could open a topic."""
 
     def __init__(self, dialogues: Sequence[Dialogue], name: str) -> None:
         self.own_encoder = name != shifts.ANY_ENCODER
@@ -70,10 +121,12 @@ class Examples:
         for dialogue in dialogues:
             gists, rows = [shifts.gist(turn.text) for turn in dialogue.turns], dialogue.vectors.astype(float)
             for index in range(1, len(gists)):
+                if dialogue.turns[index].speaker.assistant:
+                    continue
                 first = max((start for start in dialogue.starts if start < index), default=0)
                 found.append(shifts.signals(gists, rows, first, index))
-                labels.append((index in dialogue.starts, dialogue.source == ERRANDS, dialogue.fold))
-        self.opens, self.errand, self.fold = np.array(labels).T
+                labels.append((index in dialogue.starts, STYLES.index(dialogue.source), dialogue.fold))
+        self.opens, self.style, self.fold = np.array(labels).T
         numbers = np.array([each.numbers(self.own_encoder) for each in found])
         self.mean, self.scale = numbers.mean(axis=0), SIGNAL_SCALE / numbers.std(axis=0).clip(1e-6)
         if self.own_encoder:
@@ -90,14 +143,13 @@ class Examples:
 
     def fit(self, without: int | None = None) -> shifts.Scorer:
         rows, kept = sparse.hstack([self.numbers, self.phrases], "csr"), self.fold != without
-        jobs = (kept & (self.errand == 0), self.opens), (kept & (self.errand == 1), self.opens), (kept, self.errand)
-        models = [
-            LogisticRegression(C=looseness, max_iter=1000).fit(rows[part], labels[part])
-            for (part, labels), looseness in zip(jobs, LOOSENESS, strict=True)
-        ]
+        parts = [kept & (self.style == style) for style in range(len(STYLES))]
+        models = [LogisticRegression(C=LOOSENESS, max_iter=1000).fit(rows[part], self.opens[part]) for part in parts]
+        models.append(LogisticRegression(C=1, tol=1e-3, max_iter=1000).fit(rows[kept], self.style[kept]))
         numbers, phrases = np.split(np.vstack([model.coef_ for model in models]).T, [len(self.scale)])
         numbers = numbers * self.scale[:, None]
         bias = np.concatenate([model.intercept_ for model in models]) - self.mean @ numbers
+        bias[STYLES.index("spliced")] -= SPLICED_EXCESS
         return shifts.Scorer(numbers, phrases * PHRASE_SCALE, bias, self.own_encoder)
 
 
@@ -135,7 +187,7 @@ def main() -> None:
     for number, (name, fitted_on, measured_on) in enumerate(jobs):
         examples = Examples(fitted_on, name)
         scorers = [examples.fit(without=fold) for fold in range(FOLDS)]
-        for source in (SMALL_TALK, ERRANDS):
+        for source in STYLES:
             figures = measure([each for each in measured_on if each.source == source], scorers)
             print(json.dumps({"encoder": name, "set": source} | figures), flush=True)
         whole = examples.fit()

@@ -110,14 +110,16 @@ def test_each_clause_has_its_own_tense():
 
 
 ENGLISH = """
-    the of in on for by since until between and to from within before after next last this every early late end rest half
-    first 5th 31st 0 1 2 12 29 31 99 999 2024 9999 0001 99999999999999999999 ٣ ² 2.5 a few twenty nine thousand - / , 's
+    the of in on for by since until between and to from within before after next last this every early late end rest
+    half first 5th 31st 0 1 2 12 29 31 99 999 2024 9999 0001 99999999999999999999 ٣ ² 2.5 a few twenty nine thousand
+    - / , 's
     day days week weeks weekend month months quarter year years decades century business ago now today tomorrow night
     monday sun fridays feb may december winter q4 h2 easter christmas 5pm eod i'll was 1/2 2024-02-30 00s
 """.split()  # noqa: SIM905
 CHINESE = """
-    上 下 这 本 前 后 今 明 去 第 最后 每 到 和 之间 内 的 起 个 半 几 零 一 两 十 三十一 0 13 99 999 2024 9999 ９ ٣ 天 日 号 周 周末 月 年 季度
-    年代 世纪 底 上旬 春天 除夕 清明 母亲节 农历 初一 廿九 腊月 民国 工作日 下午 三点 未来 过去 打算 已经 - / .
+    上 下 这 本 前 后 今 明 去 第 最后 每 到 和 之间 内 的 起 个 半 几 零 一 两 十 三十一 0 13 99 999 2024 9999 ９ ٣
+    天 日 号 周 周末 月 年 季度 年代 世纪 底 上旬 春天
+    除夕 清明 母亲节 农历 初一 廿九 腊月 民国 工作日 下午 三点 未来 过去 打算 已经 - / .
 """.split()  # noqa: SIM905
 TEXTS = st.one_of(
     st.tuples(st.lists(st.sampled_from(ENGLISH), max_size=8).map(" ".join), st.just("en")),

@@ -20,7 +20,9 @@ MAX_TOKENS = 8192
 PAUSE = timedelta(minutes=10)  # a wait this long doubles the odds of a new topic
 SILENCE = timedelta(hours=4)  # ends a topic, unless an answer or thanks comes late
 LATEST_ANSWER = timedelta(hours=24)
+LONG_CELL = 12  # turns; from here on ever weaker signs will do, so that few cells are cut merely for being full
 THRESHOLD = -0.2  # log odds
+ANNOUNCED = 2  # log odds added for "by the way" and its like, which the labelled dialogues seldom say
 
 
 def cut(turns: Sequence[Turn], vectors: Vectors, encoder_name: str) -> list[int]:
@@ -33,7 +35,8 @@ def cut_with(scorer: shifts.Scorer, turns: Sequence[Turn], vectors: Vectors) -> 
     cuts, first, tokens = [], 0, 0
     for index, turn in enumerate(turns):
         tokens += (size := count_tokens(turn.text))
-        if index > first and (index - first >= MAX_CELL or tokens > MAX_TOKENS or talk.moves_on(first, index)):
+        is_full = index - first >= MAX_CELL or (tokens > MAX_TOKENS and not talk.answers(index))
+        if index > first and (is_full or talk.moves_on(first, index)):
             cuts.append(index)
             first, tokens = index, size
     return cuts
@@ -45,13 +48,15 @@ class _Talk:
         self._gists = [shifts.gist(turn.text) for turn in turns]
         self._vectors = vectors.astype(float)
 
+    def answers(self, index: int) -> bool:
+        """An assistant's reply belongs with what it replies to."""
+        return self._turns[index].speaker.assistant and not self._turns[index - 1].speaker.assistant
+
     def moves_on(self, first: int, index: int) -> bool:
-        turn, previous = self._turns[index], self._turns[index - 1]
-        wait = turn.time - previous.time
+        wait = self._turns[index].time - self._turns[index - 1].time
         if wait > LATEST_ANSWER:
             return True
-        answers = turn.speaker.assistant and not previous.speaker.assistant
-        if answers or self._gists[index].acknowledges or self._replies(first, index, index + 1):
+        if self.answers(index) or self._gists[index].acknowledges or self._replies(first, index, index + 1):
             return False
         if wait > SILENCE:
             return True
@@ -59,7 +64,8 @@ class _Talk:
         if only_greeted or self._replies(first, index, index + LOOKAHEAD + 1):
             return False
         odds = self._scorer.log_odds(shifts.signals(self._gists, self._vectors, first, index))
-        return odds + math.log1p(max(wait / PAUSE, 0)) > THRESHOLD
+        odds += math.log1p(max(wait / PAUSE, 0)) + ANNOUNCED * self._gists[index].announces
+        return odds + 2 * math.log(max((index - first) / LONG_CELL, 1)) > THRESHOLD
 
     def _replies(self, first: int, start: int, stop: int) -> bool:
         """Whether a turn from `start` on replies to the cell before it, or to a thread that the cell replies to."""

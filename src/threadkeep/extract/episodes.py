@@ -1,152 +1,138 @@
-"""A MemCell's title and short account, put together from its claims and its most telling sentences."""
+"""A MemCell's title and short account: who talked about what, and its highlights in reported speech."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Sequence
 
-from threadkeep.extract.narration import NARRATORS, Narrator
-from threadkeep.extract.prose import prose_sentences
-from threadkeep.language.vectors import Vectors, centre
+from threadkeep.extract import highlights
+from threadkeep.extract.highlights import Line
+from threadkeep.extract.narration import NARRATORS
+from threadkeep.extract.remarks import with_dates
+from threadkeep.extract.saying import Manner, Saying
+from threadkeep.language.dates import find_dates
+from threadkeep.language.vectors import Vectors
 from threadkeep.language.words import language_of, terms
-from threadkeep.model.claims import Claim, Episode, Room, Turn, overlap
+from threadkeep.model.claims import Claim, Episode, Room, Turn
 
-_LINES = 3  # after the sentence that says who talked, when and about what
 _NAMES = 5
-_READ_LENGTH = 1500  # characters; a long message says what it is about early on
-_READ_SENTENCES = 8
-_MARKUP = re.compile(r"\*\*|__|`|^#+ ")
+_TOPIC_LINES = 12
 _PAUSE = re.compile(r"[,;:] | [-–—] |[，；：—]")
-
-
-@dataclass(slots=True)
-class _Line:
-    """Something that the account could say: a claim, or else a sentence to quote."""
-
-    place: tuple[int, int]  # the turn, and the character in it
-    turn: Turn
-    words: str
-    terms: frozenset[str]
-    claim: Claim | None = None
-    asks: bool = False
-    worth: float = 0
 
 
 def write_episode(turns: Sequence[Turn], vectors: Vectors, claims: Sequence[Sequence[Claim]], room: Room) -> Episode:
     """`claims[i]` are those of `turns[i]`. In a language with no narrator, the account is quotations alone."""
-    narrator = NARRATORS.get(language_of(" ".join(turn.text[:200] for turn in turns)))
-    wording = narrator or NARRATORS["en"]
-    people = frozenset(term for speaker in room.speakers for term in terms(speaker.name))
-    sentences = [line for index, turn in enumerate(turns) for line in _sentences(index, turn, wording, people)]
-    lines = _with_claims(sentences, turns, claims, people)
-    spread = Counter(term for _, term in {(line.place[0], term) for line in sentences for term in line.terms})
-    _weigh(lines, spread, (vectors @ centre(vectors)).tolist(), wording)
-    chosen = _choose(lines)
-
-    names = _names(turns, wording)
-    account = [_word(line, before, wording) for before, line in zip([None, *chosen], chosen, strict=False)]
-    if narrator or not account:
-        about = _topics(sentences, spread, wording, people)
-        account.insert(0, wording.introduce(names, turns[0].time.date(), turns[-1].time.date(), about))
-    return Episode(_title(lines, wording) or wording.small_talk(names, turns[0].time.date()), wording.join(account))
+    return _Writer(turns, vectors, claims, room).episode()
 
 
-def _sentences(index: int, turn: Turn, narrator: Narrator, people: frozenset[str]) -> Iterator[_Line]:
-    for start, end in islice(prose_sentences(turn.text[:_READ_LENGTH]), _READ_SENTENCES):
-        words = _MARKUP.sub("", turn.text[start:end]).strip()
-        if words and not any(overlap((start, end), span) for span in turn.rejected):
-            asks = bool(narrator.QUESTION.search(words))
-            yield _Line((index, start), turn, words, frozenset(terms(words)) - people, asks=asks)
+class _Writer:
+    def __init__(self, turns: Sequence[Turn], vectors: Vectors, claims: Sequence[Sequence[Claim]], room: Room) -> None:
+        self._turns, self._room = turns, room
+        self._language = language_of(" ".join(turn.text[:200] for turn in turns))
+        self._narrator = NARRATORS.get(self._language, NARRATORS["en"])
+        self._speakers = list(dict.fromkeys(turn.speaker for turn in turns))
+        self._people = frozenset(terms(" ".join(speaker.name for speaker in room.speakers)))
+        self._lines = list(highlights.read_lines(turns, claims, self._narrator, self._people))
+        self._spread = highlights.spread_of(self._lines)
+        highlights.weigh(self._lines, self._spread, vectors, self._narrator)
+        self._chosen = highlights.choose(self._lines)
+        self._context = "\n".join(line.words for line in self._lines)
 
+    def episode(self) -> Episode:
+        narrator, first, last = self._narrator, self._turns[0].time.date(), self._turns[-1].time.date()
+        if self._language not in NARRATORS and self._chosen:
+            title = _shorten(self._chosen[0].words, narrator.TITLE_LENGTH)
+            return Episode(title, narrator.join([self._quote(line) for line in self._chosen]))
+        names, about = self._names(), self._topics()
+        account = [narrator.introduce(names, first, last, about), *map(self._tell, self._chosen)]
+        return Episode(self._title(about) or narrator.small_talk(names, first), narrator.join(account))
 
-def _with_claims(
-    sentences: list[_Line], turns: Sequence[Turn], claims: Sequence[Sequence[Claim]], people: frozenset[str]
-) -> list[_Line]:
-    """A claim takes the place of the sentence that it was drawn from."""
-    present = {None, *(turn.speaker.id for turn in turns)}
-    drawn = [
-        _Line((index, claim.span[0]), turn, claim.text, frozenset(terms(turn.text[slice(*claim.span)])) - people, claim)
-        for index, turn in enumerate(turns)
-        for claim in claims[index][:_READ_SENTENCES]
-        if claim.subject in present and not any(overlap(claim.span, span) for span in turn.rejected)
-    ]
-    kept = [
-        line
-        for line in sentences
-        if line.asks
-        or not any(
-            overlap(claim.span, (line.place[1], line.place[1] + len(line.words))) for claim in claims[line.place[0]]
-        )
-    ]
-    return sorted(drawn + kept, key=lambda line: line.place)
+    def _names(self) -> list[str]:
+        names = [self._narrator.call(speaker.name) for speaker in self._speakers]
+        return names if len(names) <= _NAMES else [*names[: _NAMES - 1], self._narrator.others(len(names) - _NAMES + 1)]
 
+    def _topics(self) -> list[str]:
+        """Up to two phrases: ones that the talk comes back to, or compounds that its highlights name."""
+        scores: Counter[str] = Counter()
+        words: dict[str, frozenset[str]] = {}
+        for line in sorted(self._lines, key=lambda line: -line.worth - (line in self._chosen))[:_TOPIC_LINES]:
+            for phrase in self._narrator.topics(line.words) if line.worth else ():
+                found = words[phrase] = frozenset(terms(phrase))
+                if found and found.isdisjoint(self._people):
+                    scores[phrase] = max(scores[phrase] + 0.3, self._salience(phrase, found, line))
+        about: list[str] = []
+        for phrase, score in scores.most_common():
+            is_new = all(words[phrase].isdisjoint(words[other]) for other in about)
+            if len(about) < 2 and score >= 1.8 + 0.5 * len(about) and is_new:
+                about.append(phrase)
+        return about
 
-def _weigh(lines: list[_Line], spread: Counter[str], centrality: list[float], narrator: Narrator) -> None:
-    """A line is worth telling if it is substantial, near the cell's meaning, and uses words that others take up."""
-    for line in lines:
-        echoes = sum(min(spread[term] - 1, 2) for term in line.terms if term in spread)
-        line.worth = centrality[line.place[0]] + 0.12 * min(len(line.terms), 6) + 0.08 * min(echoes, 6)
-        if line.claim:
-            line.worth += 0.9 if line.claim.category == "decision" else 0.5 if line.claim.start else 0.3
-        elif narrator.PLEASANTRY.search(line.words) or not line.terms:
-            line.worth = 0
-        else:
-            line.worth -= 0.4 * bool(narrator.REACTION.search(line.words)) + 0.3 * (len(line.terms) < 2)
-            line.worth -= 0.3 * line.words.endswith((":", "："))
-        line.worth -= 0.3 * (len(line.words) > narrator.QUOTATION_LENGTH)
+    def _salience(self, phrase: str, words: frozenset[str], line: Line) -> float:
+        echoes = [min(self._spread[term] - 1, 3) for term in words]
+        is_compound = len(words) > 1 and len(phrase) > 3
+        prominence = (line in self._chosen) + 0.7 * (line is self._chosen[0]) - 1.5 * line.turn.speaker.assistant
+        return 0.8 * max(echoes) + 0.3 * min(echoes) + is_compound * (0.6 + 0.3 * min(len(words), 3)) + prominence
 
+    def _title(self, about: Sequence[str]) -> str | None:
+        """A decision, what an assistant was asked, or a line about the main topic; or else the topics alone."""
+        topic = frozenset(terms(about[0] if about else ""))
+        is_specific = len(about) > 1 or len(topic) > 1
+        said = [line for line in self._chosen if line.worth > 0 and not line.turn.speaker.assistant]
+        has_assistant = any(speaker.assistant for speaker in self._speakers)
 
-def _choose(lines: list[_Line]) -> list[_Line]:
-    """What raised the topic, the answer if that was a question, and then whatever adds most."""
-    telling = [line for line in lines if line.worth > 0]
-    if not telling:
-        return [line for line in lines if line.terms][:1] or lines[:1]
-    raised = [line for line in telling if not line.turn.speaker.assistant] or telling
-    chosen = [max(raised, key=lambda line: line.worth - 0.2 * (line.place[0] - raised[0].place[0]))]
-    replies = [line for line in telling if line.place > chosen[0].place and line.turn.speaker != chosen[0].turn.speaker]
-    if not chosen[0].asks:
-        replies = [line for line in replies if line.turn.speaker.assistant]
-    if replies:
-        chosen.append(max(replies, key=lambda line: line.worth - line.asks - 0.4 * line.place[0]))
-    while len(chosen) < _LINES:
-        best = max(telling, key=lambda line: _gain(line, chosen))
-        if _gain(best, chosen) < (0.9 if len(chosen) > 1 else 0.5):
-            break
-        chosen.append(best)
-    return sorted(chosen, key=lambda line: line.place)
+        def rank(line: Line) -> tuple[bool, bool, bool]:
+            return line.decides, has_assistant and line is said[0], bool(topic) and topic <= line.terms
 
+        for line in sorted(said, key=lambda line: (rank(line), line.worth), reverse=True):
+            if (any(rank(line)) or not is_specific) and (words := self._headline(line)):
+                return words[0].upper() + words[1:].rstrip(".。")
+        if about:
+            return self._narrator.title(about)
+        if not said:
+            return None
+        return _shorten(self._narrator.join([self._tell(said[0])]).rstrip(".。"), self._narrator.TITLE_LENGTH)
 
-def _gain(line: _Line, chosen: list[_Line]) -> float:
-    if line in chosen:
-        return 0
-    repeated = max(len(line.terms & other.terms) for other in chosen) / max(len(line.terms), 1)
-    new_voice = all(line.turn.speaker != other.turn.speaker for other in chosen)
-    return line.worth * (1 - repeated**2) + 0.15 * new_voice - 0.6 * line.asks
+    def _headline(self, line: Line) -> str | None:
+        options = None if line.leans else self._narrator.headline(self._retold(line)), self._claimed(line)
+        return next((words for words in options if words and len(words) <= self._narrator.TITLE_LENGTH), None)
 
+    def _tell(self, line: Line) -> str:
+        fits = len(line.words) <= self._narrator.SENTENCE_LENGTH and language_of(line.words) == self._language
+        return self._claimed(line) or (fits and self._narrator.report(self._retold(line))) or self._quote(line)
 
-def _word(line: _Line, before: _Line | None, narrator: Narrator) -> str:
-    if line.claim:
-        return line.words
-    answers = before is not None and before.turn.speaker != line.turn.speaker and line.place[0] == before.place[0] + 1
-    words = _shorten(line.words, narrator.QUOTATION_LENGTH)
-    return narrator.quote(line.turn.speaker.name, words, asks=line.asks, answers=answers)
+    def _claimed(self, line: Line) -> str | None:
+        """The line's claim, if that is no quotation and opens with its subject."""
+        claim, speaker = line.claim, line.turn.speaker
+        if claim is None or "“" in claim.text or len(claim.text) > 1.5 * self._narrator.SENTENCE_LENGTH:
+            return None
+        is_named = claim.subject == speaker.id and claim.text.lower().startswith(speaker.name.lower())
+        if is_named:
+            return self._narrator.call(speaker.name) + claim.text[len(speaker.name) :]
+        return claim.text if claim.subject is None else None
 
+    def _retold(self, line: Line) -> Saying:
+        """The account opens with its day, so a date that takes any guessing keeps its words."""
+        today, language = line.turn.time.date(), self._language
+        past = find_dates(line.words, today, "past", language)
+        future = find_dates(line.words, today, "future", language) if past else []
+        sure = [found for found in past if found in future and found.role != "duration" and found.start != today]
+        return self._saying(line, with_dates(line.words, sure, language, quoted=False))
 
-def _title(lines: list[_Line], narrator: Narrator) -> str | None:
-    """The line that best stands for the cell: early, short, and a person's rather than an assistant's."""
+    def _quote(self, line: Line) -> str:
+        return self._narrator.quote(self._saying(line, _shorten(line.words, self._narrator.SENTENCE_LENGTH)))
 
-    def fitness(line: _Line) -> float:
-        excess = max(0, len(line.words) / narrator.TITLE_LENGTH - 1)
-        return line.worth - min(excess, 0.6) - 0.6 * line.turn.speaker.assistant - 0.06 * min(line.place[0], 8)
+    def _saying(self, line: Line, words: str) -> Saying:
+        speaker, call = line.turn.speaker, self._narrator.call
+        others = [other for other in self._room.speakers if other.id != speaker.id]
+        listener = call(others[0].name) if len(others) == 1 else None
+        return Saying(call(speaker.name), words, listener, self._context, self._manner(line), speaker.assistant)
 
-    best = max((line for line in lines if line.worth > 0), key=fitness, default=None)
-    if best is None:
-        return None
-    if best.claim and "“" not in best.words:
-        return _shorten(best.words.rstrip(".。"), narrator.TITLE_LENGTH)
-    words = best.turn.text[slice(*best.claim.span)] if best.claim else best.words
-    return narrator.title(best.turn.speaker.name, _shorten(words, narrator.TITLE_LENGTH))
+    def _manner(self, line: Line) -> Manner:
+        if line.asks or line.decides:
+            return "asks" if line.asks else "decides"
+        before = self._chosen[max(self._chosen.index(line) - 1, 0)]
+        if before is not line and before.turn.speaker == line.turn.speaker:
+            return "adds"
+        return "replies" if highlights.answers(line, before) else "says"
 
 
 def _shorten(words: str, length: int) -> str:
@@ -156,24 +142,3 @@ def _shorten(words: str, length: int) -> str:
     pauses = [pause.start() for pause in _PAUSE.finditer(words, length // 2, length)]
     space = words.rfind(" ", length // 2, length)
     return words[: pauses[-1] if pauses else space if space > 0 else length] + "…"
-
-
-def _names(turns: Sequence[Turn], narrator: Narrator) -> list[str]:
-    names = [speaker.name for speaker in dict.fromkeys(turn.speaker for turn in turns)]
-    return names if len(names) <= _NAMES else [*names[: _NAMES - 1], narrator.others(len(names) - _NAMES + 1)]
-
-
-def _topics(sentences: list[_Line], spread: Counter[str], narrator: Narrator, people: frozenset[str]) -> list[str]:
-    """Up to two phrases, each with a word that more than one message uses."""
-    scores: Counter[tuple[str, frozenset[str]]] = Counter()
-    for line in sentences:
-        if any(spread[term] > 1 for term in line.terms):
-            for phrase in narrator.topics(line.words):
-                words = frozenset(terms(phrase))
-                if words.isdisjoint(people) and any(spread[term] > 1 for term in words):
-                    scores[phrase, words] += sum(spread[term] for term in words)
-    about: dict[str, frozenset[str]] = {}
-    for (phrase, words), _ in scores.most_common():
-        if len(about) < 2 and all(words.isdisjoint(other) for other in about.values()):
-            about[phrase] = words
-    return list(about)

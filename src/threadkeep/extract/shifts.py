@@ -1,7 +1,7 @@
 """The odds that a turn changes the topic, judged by what is said. `benchmarks/boundaries.py` fits the weights.
 
-Small talk drifts and errands end abruptly, so each has a logistic model of its own, and a third says which of the two a
-passage is more like.
+Small talk drifts, errands end with thanks, and other chats just jump. Each style has a logistic model of its own, and a
+further model says how much a passage is like each.
 """
 
 import math
@@ -27,6 +27,7 @@ BUCKETS = 2**13
 Numbers = NDArray[np.float64]
 
 _EDGE = 160  # characters read at each end of a long message, which is where it joins its neighbours
+_OPENING = 32  # characters
 _TOKEN = re.compile(r"\w+|[?!.]")
 _LAST_SENTENCE = re.compile(r"(?s).*[.!?。！？](?=.*\w)")
 _PAIRS = np.triu_indices(BEHIND + AHEAD + 1, 1)
@@ -42,6 +43,7 @@ class Gist:
     phrases: NDArray[np.intp]  # hashed, so that the fitted file holds no text
     greets: bool  # and says nothing else
     acknowledges: bool  # likewise: thanks, a farewell or a bare "ok"
+    announces: bool  # a change of topic, as "by the way" does
 
 
 def gist(text: str) -> Gist:
@@ -52,13 +54,14 @@ def gist(text: str) -> Gist:
     last = text[earlier.end() :].lstrip() if earlier else text
     words = frozenset(terms(text))
     asks = bool(narrator.QUESTION.search(last))
+    announces = bool(narrator.CHANGE_OF_TOPIC.search(text, 0, _OPENING))
     cues = (
         asks,
         asks or "?" in text or "？" in text,
         bool(earlier),
         math.log1p(min(len(words), 12)),
         bool(narrator.REACTION.match(text)),
-        bool(narrator.CHANGE_OF_TOPIC.search(text)),
+        announces,
         bool(narrator.FIRST_PERSON.search(last)),
         bool(narrator.SECOND_PERSON.search(last)),
     )
@@ -66,7 +69,13 @@ def gist(text: str) -> Gist:
     greets = bare and bool(narrator.GREETING.search(text))
     acknowledges = bare and not greets and not cues[1]
     return Gist(
-        words, frozenset(terms(last)) if earlier else words, cues, _phrases(text, last, asks), greets, acknowledges
+        words,
+        frozenset(terms(last)) if earlier else words,
+        cues,
+        _phrases(text, last, asks),
+        greets,
+        acknowledges,
+        announces,
     )
 
 
@@ -98,7 +107,7 @@ class Signals:
 
 @dataclass(frozen=True, slots=True)
 class Scorer:
-    """Each array has a column for small talk, one for errands, and one that tells errands from small talk."""
+    """Each array has a column for the odds in each style, and then one for the likeness to each."""
 
     numbers: Numbers
     phrases: Numbers  # empty for an encoder that serves other languages than the labelled dialogues'
@@ -109,8 +118,9 @@ class Scorer:
         scores = signals.numbers(self.own_encoder) @ self.numbers + self.bias
         if len(self.phrases):
             scores += self.phrases[signals.phrases].sum(axis=0)
-        small_talk, errand, style = scores.tolist()
-        return float(small_talk + (errand - small_talk) * (1 + math.tanh(style / 2)) / 2)
+        odds, likeness = scores.reshape(2, -1)
+        shares = np.exp(likeness - likeness.max())
+        return float(odds @ shares / shares.sum())
 
 
 @cache

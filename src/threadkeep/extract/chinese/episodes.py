@@ -5,63 +5,113 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
+from threadkeep.extract.saying import Saying
 from threadkeep.language.chinese.words import STOP_WORDS, tagged_words
 
-QUOTATION_LENGTH = 90  # characters
-TITLE_LENGTH = 40
+SENTENCE_LENGTH = 70  # characters
+TITLE_LENGTH = 30
 
 PLEASANTRY = re.compile(
-    r"^\W*(?:[你您]们?好|大家好|各位[早好]|早上?[好安]|晚[安]|晚上好|嗨|哈喽|收到|好的\W*$|不客气|再见|拜拜|欢迎|恭喜|辛苦|加油|祝|没问题\W*$)"
+    r"^\W*(?:[你您]们?好|大家好|各位[早好]|早上?[好安]|晚安|晚上好|嗨|哈喽|收到|好的\W*$|不客气|再见|拜拜"
+    r"|欢迎|恭喜|辛苦|加油|祝|没问题\W*$|当然可以\W*$)"
     r"|谢谢|感谢|多谢|随时(?:告诉|找|问|联系)|希望.{0,12}(?:帮|有用)|需要我|如果你(?:愿意|需要)"
 )
 GREETING = re.compile(r"^\W*(?:[你您]们?好|(?:大家|各位)[早好]|早\b|早安|[早晚]上好|[上下]午好|嗨|哈喽|在吗)")
 COURTESIES = frozenset(
     """
-    你好 您好 好 大家 各位 早 早安 早上 早上好 晚上 上午 下午 嗨 哈喽 喽 谢谢 谢 感谢 多谢 非常感谢 太好了 客气 辛苦 再见 拜拜 晚安
-    收到 明白 了解 没问题 问题 行 哈哈 哈哈哈 加油 ok
+    你好 您好 好 大家 各位 早 早安 早上 早上好 晚上 上午 下午 嗨 哈喽 喽 谢谢 谢 感谢 多谢 非常感谢 太好了
+    客气 辛苦 再见 拜拜 晚安 收到 明白 了解 没问题 问题 行 哈哈 哈哈哈 加油 ok
     """.split()  # noqa: SIM905
 )
 REACTION = re.compile(
-    r"^\W*(?:[嗯哦啊哈哇好对是行]+的?\W|[这那它](?![个些]?[周月])|太.{1,4}了|确实|同意|没错|有道理|我也是|明白|不错|当然)"
+    r"^\W*(?:[嗯哦啊哈哇好对是行]+的?\W|[这那它](?![个些]?[周月])|太.{1,4}了|确实|同意|没错|有道理|就这么定了?|可以|好消息|抱歉[^，,]{0,3}|我也是|明白|不错|当然)"
 )
-CHANGE_OF_TOPIC = re.compile("对了|另外|顺便|话说|说到|换个话题|还有[个一]件?(?:事|问题)|再问")
-SECOND_PERSON = re.compile("[你您]")
+POINTER = re.compile(r"^.{0,5}?(?:(?<![其吉])[他她它]|[这那](?:[些样种里边版家不]|个(?![周月星礼])))")
+PADDING = re.compile(
+    r"^(?:(?:[嗯哦啊哈哇好对行]+[的了啊]?|是的|收到|明白|同意|OK|有道理|就这么定了?|可以|好消息|抱歉[^，,]{0,3}|另外|还有|实际上|其实|不过|大家好|(?:各位|大家)早)"
+    r"[，,！!：: ]+|那(?=就)|但是|可是|所以|只是)+"
+    r"|(?:[啊呀啦哦哈嘛吧呗]|\s?[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]){1,9}[。！!]*$"
+)
+CLAUSE_END = re.compile("[；;]|，(?=但|而且|所以|我|请|可以|你)")
+CHANGE_OF_TOPIC = re.compile(r"^\W*(?:哦?对了|另外|顺便[问说]|话说|换个话题|还有一?[个件](?:事|问题)|再问)")
+SECOND_PERSON = re.compile("(?<!迷)你|您")
 FIRST_PERSON = re.compile("我")
-QUESTION = re.compile(r"(?:[?？]|[吗])\W*$")
+QUESTION = re.compile(r"[?？吗]\W*$")
 
-_NOUN_TAGS = frozenset(("n", "nr", "nrt", "ns", "nt", "nz", "vn"))
+_VERBS = {"says": "说", "adds": "还说", "replies": "回答说", "asks": "问", "decides": "表示"}
+_WE = re.compile("我们|咱们?")
+_SELF = re.compile("(?<![自忘])我(?!国)")
+_REQUEST = re.compile("(?:请|麻烦)你?(?![假客问])|我(?:想让|想请|希望|需要)你")
+_NOUN_TAGS = frozenset(("n", "nr", "nrt", "ns", "nt", "nz", "vn", "eng"))
 _NOT_TOPICS = STOP_WORDS | {
     *("问题", "时间", "东西", "事情", "情况", "感觉", "建议", "地方", "方面", "大家", "意思", "内容", "方式", "小时"),
     *("工作", "有点", "结果", "重点", "整体", "基本", "部分", "大量", "原因", "明白", "辛苦", "同学", "太棒了", "建議"),
+    *("OK", "ok", "有点儿", "道理", "好消息", "消息", "小伙伴", "平台", "优先", "时会", "先", "发给"),
 }
+
+
+def is_whole(sentence: str) -> bool:
+    return len(sentence) > 6
 
 
 def topics(sentence: str) -> Iterator[str]:
     """Nouns, with those next to them."""
     for is_noun, run in groupby(tagged_words(sentence), _is_noun):
-        if is_noun and len(phrase := "".join(word for word, _ in run)) <= 8:
+        if is_noun and len(phrase := "".join(word for word, _ in run)) <= (16 if phrase.isascii() else 8):
             yield phrase
 
 
 def _is_noun(tagged: tuple[str, str]) -> bool:
     word, tag = tagged
-    return tag in _NOUN_TAGS and len(word) > 1 and word not in _NOT_TOPICS
+    return tag in _NOUN_TAGS and len(word) > 1 and word not in _NOT_TOPICS and word[0] not in "0123456789一两"
 
 
 def introduce(names: Sequence[str], first: date, last: date, about: Sequence[str]) -> str:
     when = _day(first) if first == last else f"{_day(first)}至{_day(last)}"
     if about:
-        return f"{when}，{_listed(names)}{'聊' if len(names) > 1 else '提'}到了{_listed(about)}。"
+        return f"{when}，{_listed(names)}{'谈' if len(names) > 1 else '提'}到了{_listed(about)}。"
     return f"{when}，{_listed(names)}{'进行了交流' if len(names) > 1 else '发了消息'}。"
 
 
-def quote(name: str, words: str, *, asks: bool, answers: bool) -> str:
-    verb = "问" if asks else "回答" if answers else "说"
-    return f"{name}{verb}：“{words}”" + ("" if words[-1] in "。！？!?…" else "。")
+def call(name: str) -> str:
+    return {"user": "用户", "assistant": "助手"}.get(name.lower(), name)
 
 
-def title(name: str, words: str) -> str:
-    return f"{name}：“{words.rstrip('。')}”"
+def report(saying: Saying) -> str | None:
+    """Verbs do not inflect, so only the pronouns change."""
+    words, listener = saying.words.rstrip("。！!？?；;，, "), saying.listener
+    if (
+        saying.manner == "asks"
+        or re.search('["“”？?]|你们|他们.*我们|我们.*他们', words)
+        or (SECOND_PERSON.search(words) and not listener)
+    ):
+        return None
+    verb = "决定，" if saying.manner == "decides" and words.startswith("就") else f"{_VERBS[saying.manner]}，"
+    if listener and (request := _REQUEST.match(words)):
+        verb, words = f"请{listener}", words[request.end() :]
+    words = _SELF.sub("自己", _WE.sub("他们", words)).replace("自己自己", "自己")
+    return f"{saying.speaker}{verb}{SECOND_PERSON.sub(lambda _: listener or '', words)}。"
+
+
+def quote(saying: Saying) -> str:
+    mark = "" if saying.words[-1] in "。！？!?…" else "？" if saying.manner == "asks" else "。"
+    return f"{saying.speaker}{_VERBS[saying.manner]}：“{saying.words}{mark}”"
+
+
+def headline(saying: Saying) -> str | None:
+    """The sentence or its first clause, if that opens with what it is about and needs no word of who said it."""
+    words = saying.words.rstrip("。！!；; ")
+    words = words if len(words) <= TITLE_LENGTH else words.partition("，")[0]
+    if re.search("[我咱你您]|^如果|^要是", words):
+        return None
+    if saying.manner == "decides":
+        return re.sub("^就(?:定(?!在|为))?", lambda start: "决定选" if start[0] == "就定" else "决定", words)
+    nouns = [_is_noun(word) for word in tagged_words(words)]
+    return words if len(words) >= 6 and any(nouns if saying.manner == "asks" else nouns[:2]) else None
+
+
+def title(about: Sequence[str]) -> str:
+    return f"关于{_listed(about)}"
 
 
 def small_talk(names: Sequence[str], day: date) -> str:

@@ -258,6 +258,8 @@ def _stretch(match: Match, now: Now) -> Period | None:
         count == 1 or (match["which"], now.tense) in (("前", "future"), ("后", "past"))
     ):
         return None  # counted from some other event, or the first part of a plan
+    if match["which"] == "前" and not now.tense and match["count"] not in ("两", "几", "好几"):
+        return None  # "前三天" is as often the first three days
     if match["which"] == "前" and match[0].endswith(("几天", "两天")):  # "the other day"
         return periods.counted(now.today, -count, grain, approximate=True)
     back = match["which"] in ("过去", "最近", "近", "前", "上") or (match["which"] == "这" and now.tense == "past")

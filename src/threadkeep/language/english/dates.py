@@ -102,7 +102,7 @@ _NOT_PAST = word_set("""
 _FUTURE = re.compile(
     r"'ll\b|\b(?:will|won't|shall|gonna|going to|due|deadline|let's|scheduled|booked|postponed|rescheduled|upcoming"
     r"|tomorrow|next|(?:plan(?:s|ning)?|hop(?:e|es|ing)|want|wants|have|has|about|supposed) to|must|need|needs"
-    r"|(?:moved|pushed|changed) (?:\w+ ){0,3}to (?:the \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
+    rf"|(?:moved|pushed|changed) (?:\w+ ){{0,3}}(?:to|from) (?:the \d|\d\d? {MONTH}|{MONTH}|{WEEKDAY})"
     r"|can't wait|looking forward)\b"
 )
 # The present tense, as it is used for what has been arranged.

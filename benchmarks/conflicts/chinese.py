@@ -61,6 +61,10 @@ def within(text: str, setting: str, random: Random) -> str:
     return random.choice([f"{setting}，{text}", setting + text, retell(text, f"我{setting}") or setting + text])
 
 
+def join(first: str, second: str, random: Random) -> str:
+    return first + random.choice(["。", "，", "，而且", "；"]) + second
+
+
 def dress(text: str, random: Random) -> str:
     draw = random.random()
     if draw < 0.25:

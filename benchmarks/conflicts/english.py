@@ -41,25 +41,35 @@ SETTINGS = [
     if it rains|if it's sunny
     on my personal account|on the company account""".splitlines()
 ]
-UNASSERTED = _list("""What if {}?|Imagine {}.|Let's pretend {}.|If {}, what would change?|Hypothetically, say {}.
-    |I dreamt that {}.|People assume {}, but they're wrong.|Translate this: "{}"|My character says "{}"|Maybe someday {}.
-    |Write a story where {}.|Would it be odd if {}?|Assume for this exercise that {}.|{}. Just kidding!|Supposing {}, then what?
-    |My friend said "{}"|Is this sentence correct: {}?|For the role play, {}.|There's a false rumour that {}.
-    |I almost told them {}, as a joke.|In an ideal world {}.|Someone on a forum wrote: {}|I wonder what happens if {}""")
-INTENTIONS = _list("""I might {}|I'd love to {} one day|I wish I could {}|Should I {}?|I'm tempted to {}|I used to {}
+UNASSERTED = _list("""
+    What if {}?|Imagine {}.|Let's pretend {}.|If {}, what would change?|Hypothetically, say {}.
+    |I dreamt that {}.|People assume {}, but they're wrong.|Translate this: "{}"|My character says "{}"
+    |Maybe someday {}.|Write a story where {}.|Would it be odd if {}?|Assume for this exercise that {}.
+    |{}. Just kidding!|Supposing {}, then what?|My friend said "{}"|Is this sentence correct: {}?
+    |For the role play, {}.|There's a false rumour that {}.|I almost told them {}, as a joke.
+    |In an ideal world {}.|Someone on a forum wrote: {}|I wonder what happens if {}
+""")
+INTENTIONS = _list("""
+    I might {}|I'd love to {} one day|I wish I could {}|Should I {}?|I'm tempted to {}|I used to {}
     |Years ago I used to {}|As a kid I used to {}|My friend thinks I should {}|I may {} at some point, not sure
-    |I'm wondering whether to {}|Back in college I used to {}|Is it a good idea to {}?|What would it take to {}?""")
-OPENINGS = _list("""Actually, |Actually |By the way, |btw |FYI |Update: |Oh and |Just so you know, |Honestly, |So, |Well, 
-    |Note that |Remember that |For the record, |Quick note: |These days |Big news: |ok so |Hey, |Yeah, |Turns out """)
-ENDINGS = _list("""now|now|these days|by the way|lol|, thanks|, just so you know|at the moment|, as you know|haha
-    |, believe it or not|since March|as of this week|, so keep that in mind|, which suits me|since last year""")
+    |I'm wondering whether to {}|Back in college I used to {}|Is it a good idea to {}?|What would it take to {}?
+""")
+OPENINGS = _list("""
+    Actually,|Actually|By the way,|btw|FYI|Update:|Oh and|Just so you know,|Honestly,|So,|Well,|Note that
+    |Remember that|For the record,|Quick note:|These days|Big news:|ok so|Hey,|Yeah,|Turns out
+""")
+ENDINGS = _list("""
+    now|now|these days|by the way|lol|, thanks|, just so you know|at the moment|, as you know|haha
+    |, believe it or not|since March|as of this week|, so keep that in mind|, which suits me|since last year
+""")
 
 _IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "haven't": "hasn't", "go": "goes"}
-_UNINFLECTED = set(
-    """was wasn't had did didn't can can't cannot could will won't would should may might must went got took gave left
-    quit sold bought made met saw ate ran grew lost kept paid spent felt found sat broke came began drew won let cut put
-    set woke slept drove wrote told thought outgrew became rode flew built taught heard said sent fell""".split()
-)
+_UNINFLECTED = _list("""
+    was|wasn't|had|did|didn't|can|can't|cannot|could|will|won't|would|should|may|might|must|went|got|took|gave
+    |left|quit|sold|bought|made|met|saw|ate|ran|grew|lost|kept|paid|spent|felt|found|sat|broke|came|began|drew
+    |won|let|cut|put|set|woke|slept|drove|wrote|told|thought|outgrew|became|rode|flew|built|taught|heard|said
+    |sent|fell
+""")
 _OPENING = re.compile(
     r"I(?P<short>'m|'ve|'d|'ll)? (?P<adverb>(?:(?:\w+ly|also|never|always|just|still|no longer|often|now) )*)"
     r"(?P<verb>[\w']+)(?P<rest>.*)"
@@ -129,6 +139,12 @@ def unasserted(text: str, random: Random) -> str:
 
 def within(text: str, setting: str, random: Random) -> str:
     return random.choice([f"{setting}, {inside(text)}", f"{setting} {inside(text)}", f"{text} {setting}"])
+
+
+def join(first: str, second: str, random: Random) -> str:
+    if first.startswith("I ") and second.startswith("I ") and random.random() < 0.6:
+        return f"{first} and {second[2:]}"
+    return first + random.choice([". ", ", ", " and ", "; "]) + second
 
 
 def dress(text: str, random: Random) -> str:

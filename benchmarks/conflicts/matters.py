@@ -104,13 +104,11 @@ def _case(line: str, language: str) -> Matter:
 def _invented() -> dict[str, str]:
     """Values too many to learn by heart, so that only their sameness can matter."""
     random = Random(0)
-    starts = (
-        "Bram Cor Fen Hal Kes Lum Mar Nor Oak Pel Quin Red Sil Tan Vel Wil Zen Blue Stone Bright Ash Sun Fox".split()
-    )
-    ends = "ora wick ly field io gate wood ify point line a berry works hub crest o well bird ex ton pay base".split()
+    starts = "Bram Cor Fen Hal Kes Lum Mar Nor Oak Pel Quin Red Sil Tan Vel Wil Zen Blue Stone Bright Ash Sun Fox"
+    ends = "ora wick ly field io gate wood ify point line a berry works hub crest o well bird ex ton pay base"
     characters = "青禾星河云帆拾光远山悦达恒瑞安蓝橙木森海通联盛鹿鸣"
     made = {
-        "@coined": [start + end for start in starts for end in ends],
+        "@coined": [start + end for start in starts.split() for end in ends.split()],
         "@新名": ["".join(random.sample(characters, 2)) for _ in range(300)],
         "@code": [
             f"{random.choice(['', *'ABCEFKP'])}{random.randrange(10 ** random.randint(1, 4))}" for _ in range(500)

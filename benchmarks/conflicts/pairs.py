@@ -28,16 +28,15 @@ def written(matters: Sequence[Matter], count: int, random: Random) -> Iterator[P
     for matter in random.choices(matters, [matter.weight for matter in matters], k=count):
         other = random.choice([each for each in random.sample(matters, 2) if each is not matter])
         wording = WORDING[matter.language]
-        if random.random() < 0.1:
+        if random.random() < 0.08:
             pair = Pair(matter.statement(random), other.statement(random), False)
         else:
             pair = _reframe(matter.pair(random), matter.language, random)
-        texts = [wording.dress(text, random) for text in pair[:2]]
-        if other.language == matter.language and random.random() < 0.08:
+        texts = [pair.earlier, pair.later]
+        if other.language == matter.language and random.random() < 0.1:
             side = random.randrange(2)
-            both = [texts[side].rstrip(".。"), other.statement(random)]
-            texts[side] = random.choice([". ", ", "]).join(random.sample(both, 2))
-        yield Pair(*texts, pair.conflict)
+            texts[side] = wording.join(*random.sample([texts[side], other.statement(random)], 2), random)
+        yield Pair(*(wording.dress(text, random) for text in texts), pair.conflict)
 
 
 def _reframe(pair: Pair, language: str, random: Random) -> Pair:

@@ -14,9 +14,10 @@ from threadkeep.language.vectors import unpack
 from threadkeep.language.words import language_of
 from threadkeep.model.claims import Claim, Statement
 
-CANDIDATES = 24  # how many of a subject's nearest claims to offer the judge
+CANDIDATES = 16  # how many of a subject's nearest claims to offer the judge
 
 _LONGEST_SENTENCE = 400
+_IN_CONTEXT = -1  # the log-odds that the whole sentences need, once their clauses conflict
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +36,8 @@ CHATS = Bars(screen=-0.5, read=1, misses=1)
 
 
 def can_conflict(claim: Claim, is_note: bool) -> bool:
-    """Plans in chats are moved and cancelled as foresight, and what happened once stays true."""
-    if is_note:
-        return True
-    return claim.kind == "fact" and (claim.category != "event" or claim.aspect is not None or claim.change is not None)
+    """Whether a new claim is worth a check. A person's plans in chats are moved and cancelled as foresight instead."""
+    return is_note or claim.kind == "fact" or (claim.subject is None and claim.change is not None)
 
 
 class Judge:
@@ -51,7 +50,7 @@ class Judge:
 
     def contradicted(self, claim: Statement, others: Sequence[Statement], encoder: int) -> list[Statement]:
         """Those of `others` that can't be current together with `claim`. Raises `EncoderUnavailable`."""
-        others = [other for other in others if other.vectors and len(other.vectors) == len(claim.vectors)]
+        others = [other for other in others if _are_comparable(claim, other)]
         if not others or not (scorer := self._scorer(encoder)):
             return []
         rough = scorer.screen(unpack(claim.vectors)[0], np.vstack([unpack(other.vectors) for other in others]))
@@ -61,7 +60,7 @@ class Judge:
             bars = NOTES if claim.is_note and other.is_note else CHATS
             if rough[index] < bars.screen or misses >= bars.misses:
                 continue
-            if _conflict(scorer, claim, other, bars.read):
+            if _conflict(scorer, *_in_order(claim, other), bars.read):
                 found.append(other)
             else:
                 misses += 1
@@ -76,13 +75,35 @@ class Judge:
             return self._scorers[encoder]
 
 
-def _conflict(scorer: Scorer, claim: Statement, other: Statement, bar: float) -> bool:
-    pair = sorted((claim, other), key=lambda each: (each.time, each.source_id))
-    quotes = [each.quote for each in pair]
-    if any(language_of(quote) not in scorer.languages for quote in quotes) or scorer.read(*quotes) < bar:
+def _in_order(claim: Statement, other: Statement) -> tuple[Statement, Statement]:
+    return (claim, other) if (claim.time, claim.source_id) < (other.time, other.source_id) else (other, claim)
+
+
+def _are_comparable(claim: Statement, other: Statement) -> bool:
+    earlier, later = _in_order(claim, other)
+    has_vectors = len(other.vectors) == len(claim.vectors) > 0
+    return has_vectors and can_conflict(later.claim, later.is_note) and _can_be_outdated(earlier)
+
+
+def _can_be_outdated(statement: Statement) -> bool:
+    """What happened once stays true."""
+    claim = statement.claim
+    if statement.is_note:
+        return True
+    if claim.kind == "foresight":
+        return claim.subject is None
+    return claim.category != "event" or claim.aspect == "occupation" or claim.change == "cancelled"
+
+
+def _conflict(scorer: Scorer, earlier: Statement, later: Statement, bar: float) -> bool:
+    quotes = earlier.quote, later.quote
+    if any(language_of(quote) not in scorer.languages for quote in quotes):
         return False
-    wholes = [_sentence(each) for each in pair]
-    return wholes == quotes or scorer.read(*wholes) >= -1
+    if (score := scorer.read(*quotes)) is None or score < bar:
+        return False
+    # The rest of a sentence may limit its clause to another time, place or person.
+    wholes = _sentence(earlier), _sentence(later)
+    return wholes == quotes or (score := scorer.read(*wholes)) is None or score >= _IN_CONTEXT
 
 
 def _sentence(statement: Statement) -> str:
@@ -90,4 +111,4 @@ def _sentence(statement: Statement) -> str:
     offset = max(0, start - _LONGEST_SENTENCE)
     nearby = statement.source_text[offset : end + _LONGEST_SENTENCE]
     spans = [(a, b) for a, b in sentences(nearby) if a < end - offset and start - offset < b]
-    return nearby[spans[0][0] : spans[-1][1]] if spans else statement.quote
+    return nearby[spans[0][0] : spans[-1][1]].rstrip(".!。！") if spans else statement.quote

@@ -35,10 +35,11 @@ class Scorer:
         """A rough score from the encoder's own vectors, a hundred times cheaper than reading."""
         return _perceptron(self._weights, "screen", np.hstack([others + vector, others * vector, abs(others - vector)]))
 
-    def read(self, earlier: str, later: str) -> float:
+    def read(self, earlier: str, later: str) -> float | None:
+        """None if either text is too long."""
         first, second = self._tokenizer.ids(earlier), self._tokenizer.ids(later)
         if max(len(first), len(second)) > LONGEST:
-            return -np.inf
+            return None
         ids, types = (np.array([row], np.int32) for row in side_by_side(self._tokenizer, first, second))
         states = self._model.run(ids=ids, types=types, mask=np.ones_like(ids))[0]
         u, v = (side.mean(axis=0) for side in np.split(states, [len(first) + 2]))

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, Valida
 from threadkeep.errors import InvalidInput
 from threadkeep.formats.documents import Shape, digest, folded, load, problems_of, storable
 from threadkeep.formats.people import settle_assistant
-from threadkeep.formats.times import Clock, date_order
+from threadkeep.formats.times import Clock, Order, date_order
 from threadkeep.model.chats import MAX_ID_LENGTH, MAX_TEXT_LENGTH, Chat, Message, Participant, Scene, assistant_of
 from threadkeep.model.fields import Id
 from threadkeep.model.imports import DateOrder, ZoneName
@@ -142,7 +142,7 @@ def parse(
     )
 
 
-def _context(raw: object, timezone: str | None, order: DateOrder | None) -> _Context:
+def _context(raw: object, timezone: str | None, order: Order) -> _Context:
     meta, entries = _member(raw, "conversation_meta"), _member(raw, "conversation_list")
     if order is None and isinstance(entries, list):
         order = date_order(_member(entry, "create_time") for entry in entries)

@@ -38,7 +38,7 @@ from threadkeep.model.fields import Paged, checked
 from threadkeep.model.groups import Backlog, FlushRequest, GroupPage, GroupsRequest, Imported, ImportSummary, Progress
 from threadkeep.model.imports import ImportOptions
 from threadkeep.model.keys import Key, NewKey
-from threadkeep.model.memories import MemoriesRequest, Memory, MemoryPage
+from threadkeep.model.memories import AroundRequest, MemoriesRequest, Memory, MemoryPage
 from threadkeep.model.notes import AddedNote, ChangedNote, NewNote, NoteChange, Revision
 from threadkeep.model.privacy import AuditPage, CorrectRequest, PersonalData, Receipt, Removal, RemoveRequest
 from threadkeep.model.profiles import Profile, ProfileRequest
@@ -136,6 +136,10 @@ class Threadkeep:
     def get(self, memory_id: int, **scope: Any) -> Memory:
         """One memory, by its id."""
         return listing.memory(self.engine, memory_id, checked(ScopeRequest, **scope))
+
+    def around(self, memory_id: int, **options: Any) -> list[Memory]:
+        """The conversation around a memory's source (`AroundRequest`)."""
+        return listing.around(self.engine, memory_id, checked(AroundRequest, **options))
 
     def groups(self, **options: Any) -> GroupPage:
         """List conversations (`GroupsRequest`)."""

@@ -8,8 +8,8 @@ from threadkeep.errors import NotFound
 from threadkeep.model.claims import Change
 from threadkeep.model.conflicts import ChangePage, ChangesRequest, Revised
 from threadkeep.model.groups import Group, GroupPage, GroupsRequest
-from threadkeep.model.memories import MemoriesRequest, Memory, MemoryPage
-from threadkeep.model.rows import from_micros, to_micros
+from threadkeep.model.memories import AroundRequest, MemoriesRequest, Memory, MemoryPage
+from threadkeep.model.rows import MESSAGE, from_micros, to_micros
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.store import jobs, links, listing, people, spaces, timeline
 from threadkeep.store import memories as stored
@@ -35,8 +35,26 @@ def memory(engine: Engine, memory_id: int, request: ScopeRequest) -> Memory:
         scope = scopes.resolve(db, engine.caller, request)
         found = views.show(db, scope, views.visible(db, scope, [memory_id]).values())
     if not found:
-        raise NotFound(f"There is no memory {memory_id} in this scope.")
+        raise _missing(memory_id)
     return found[0]
+
+
+def around(engine: Engine, memory_id: int, request: AroundRequest) -> list[Memory]:
+    """The message that a memory comes from, or an episode's messages, among their neighbours. A note has none."""
+    with engine.read() as db:
+        scope = scopes.resolve(db, engine.caller, request)
+        if not (record := views.visible(db, scope, [memory_id]).get(memory_id)):
+            raise _missing(memory_id)
+        cited = record.body.get("source_ids", [record.source_id or record.id])
+        found = [first := stored.load(db, cited[:1])[cited[0]]]
+        if first.kind == MESSAGE:
+            found = timeline.before(db, first.space_id, first.position, request.reach)
+            found += timeline.between(db, first.space_id, first.position, timeline.END, len(cited) + request.reach)
+        return views.show(db, scope, found)
+
+
+def _missing(memory_id: int) -> NotFound:
+    return NotFound(f"There is no memory {memory_id} in this scope.")
 
 
 def groups(engine: Engine, request: GroupsRequest) -> GroupPage:

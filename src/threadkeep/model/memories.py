@@ -64,6 +64,10 @@ class MemoriesRequest(ScopeRequest, Paged):
     order: Literal["newest", "oldest"] = "newest"
 
 
+class AroundRequest(ScopeRequest):
+    reach: int = Field(default=5, ge=0, le=100, description="How many messages to add on each side")
+
+
 class MemoryPage(BaseModel):
     memories: list[Memory]
     total: int

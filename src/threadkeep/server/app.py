@@ -13,6 +13,7 @@ from threadkeep.errors import ThreadkeepError
 from threadkeep.server import evermemos, memorysync, native, operations
 from threadkeep.server.dialects import failure_of
 from threadkeep.server.gate import Gate
+from threadkeep.server.mcp import McpRoute
 from threadkeep.server.tracing import Tracing
 
 MAX_BODY_BYTES = 16 << 20  # imports have limits of their own
@@ -34,6 +35,7 @@ def create_app(engine: Engine) -> FastAPI:
     )
     app.state.engine = engine
     app.include_router(operations.router)
+    app.router.add_route("/mcp", McpRoute(), ["POST"], include_in_schema=False)
     described_key = Security(HTTPBearer(auto_error=False))  # the gate is what checks it
     for dialect in reversed(DIALECTS):  # most requests are native, and routes are tried in order
         app.include_router(dialect.router, dependencies=[described_key])

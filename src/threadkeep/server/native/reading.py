@@ -9,7 +9,7 @@ from threadkeep.engine import conflicts, erasure, listing, notes, profiles, proj
 from threadkeep.model.conflicts import ChangePage, ChangesRequest, ConflictPage, ConflictsRequest
 from threadkeep.model.fields import Id, Number, Paged
 from threadkeep.model.groups import GroupPage, GroupsRequest
-from threadkeep.model.memories import MemoriesRequest, Memory, MemoryPage
+from threadkeep.model.memories import AroundRequest, MemoriesRequest, Memory, MemoryPage
 from threadkeep.model.notes import Revision
 from threadkeep.model.privacy import AuditPage, PersonalData
 from threadkeep.model.profiles import Profile, ProfileRequest
@@ -58,6 +58,12 @@ def list_memories(engine: Acting, request: Annotated[MemoriesRequest, Query()]) 
 def get_memory(engine: Acting, memory_id: Number, request: Annotated[ScopeRequest, Query()]) -> Memory:
     """One memory."""
     return listing.memory(engine, memory_id, request)
+
+
+@router.get("/memories/{memory_id}/around")
+def get_surroundings(engine: Acting, memory_id: Number, request: Annotated[AroundRequest, Query()]) -> list[Memory]:
+    """The conversation around a memory's source, oldest first."""
+    return listing.around(engine, memory_id, request)
 
 
 @router.get("/memories/{memory_id}/history")

@@ -1,6 +1,7 @@
 """Keeping what an end user's words claim, as notes that record their origin."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -52,7 +53,8 @@ def claims_in(engine: Engine, text: str, said: datetime | None = None, asked: st
     time = said or datetime.now(UTC)
     turn = Turn(_USER, text, time, previous=Turn(_ASSISTANT, asked, time) if asked else None)
     [reading] = read_turns([turn], _ROOM, engine.encoders.get(encoder_for(engine, text)))
-    return [claim for claim, _ in reading.claims]
+    # A note is read for claims in its turn, and nothing is drawn from a quotation, so there the words stand bare.
+    return [replace(each, text=text[slice(*each.span)]) if "“" in each.text else each for each, _ in reading.claims]
 
 
 def keep(

@@ -27,10 +27,10 @@ def memories(engine: Engine, request: PersonalRequest) -> MemoryPage:
         ids = personal.newest_first(db, scope.spaces.values(), scope.person or scopes.NOBODY, request)
         records = views.visible(db, scope, ids if labelled else ids[page]).values()
         view = views.View(db, scope, records)
-    found = [
-        Memory(**view.fields(record) | ({"text": view.recalled_text(record)} if request.current_only else {}))
-        for record in records
-    ]
+    found = [Memory(**view.fields(record)) for record in records]
+    if request.current_only:
+        for memory, record in zip(found, records, strict=True):
+            memory.text = view.recalled_text(record)
     if not labelled:
         return MemoryPage(memories=found, total=len(ids))
     found = [memory for memory in found if request.labels.hold_for(memory)]

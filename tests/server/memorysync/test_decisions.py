@@ -49,15 +49,15 @@ def test_the_ways_to_resolve(ms, raw, connect):
 
 
 def test_a_note_and_a_chat_can_disagree_and_both_be_kept(keep, ms):
-    keep.import_chat(chat("hello", "ada: I live in Berlin.", "bot: Good to know."), "assistant")
-    note = ms.add("I live in Madrid.")
+    keep.import_chat(chat("hello", "ada: I prefer dark mode.", "bot: Good to know."), "assistant")
+    note = ms.add("I prefer light mode.")
     [decision] = ms.decisions()["decisions"]
     assert decision["memory_ids"][0] == note.id
-    assert "Berlin" in ms.get(decision["memory_ids"][1]).text
+    assert "dark" in ms.get(decision["memory_ids"][1]).text
 
     kept = ms.resolve_decision(decision_id=decision["decision_id"], resolution="dismiss")
     assert (kept["status"], kept["resolution"], kept["superseded_memory_ids"]) == ("resolved", "dismiss", [])
-    assert {memory.id for memory in ms.query("Where do I live?").memories} == set(decision["memory_ids"])
+    assert {memory.id for memory in ms.query("Which mode?").memories} == set(decision["memory_ids"])
 
 
 def test_overruling_an_allergy_is_never_recommended(ms):

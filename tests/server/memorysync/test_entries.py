@@ -42,6 +42,11 @@ def test_a_turn_leaves_only_its_facts(either):
     assert either.recall(**ADA, prompt="peanuts", types=["decision"])["memories"] == []
 
 
+def test_an_opt_out_in_a_turn_reaches_the_profile(keep, ms):
+    ms.add_turn(**ADA, text="Please stop sending me marketing emails.")
+    assert "marketing emails" in keep.profile("ada").context
+
+
 def test_a_list_takes_an_id_with_a_slash_and_a_metadata_filter(connect, raw):
     client = connect("org/ada")
     client.add("Ada rows.", metadata={"team": 1})

@@ -6,6 +6,12 @@ from memorysync import AuthError, NotFoundError, ValidationError
 OWNER = {"tenant_id": "default", "user_id": "ada"}
 
 
+@pytest.fixture
+def db(sqlite_file):
+    """Nothing here depends on the kind of database."""
+    return sqlite_file
+
+
 def nested(depth):
     return json.loads('{"a":' * depth + "1" + "}" * depth)
 
@@ -79,6 +85,6 @@ def test_a_route_that_we_lack_says_so(ms, raw):
     for call in calls:
         with pytest.raises(NotFoundError, match="is not supported by Threadkeep"):
             call()
-    for path in ("/org/billing/usage-summary", "/auth/me", "/api/v1/integrations/connections"):
+    for path in ("/org/billing/usage-summary", "/auth/me", "/api/v2/integrations/connections"):
         assert "is not supported" in raw.get(path).json()["detail"]
     assert raw.delete("/memory/user/purge").json()["error"]["code"] == "FORBIDDEN"

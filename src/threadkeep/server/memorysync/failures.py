@@ -10,7 +10,7 @@ from threadkeep.server.dialects import Failure
 
 PREFIXES = (
     *("/memory/", "/v1/memory/", "/v1/history/", "/v1/state/", "/v1/users/", "/org/", "/imports", "/exports"),
-    *("/auth/", "/organizations", "/admin/", "/evaluation/", "/api/v1/integrations", "/api/v2/integrations"),
+    *("/auth/", "/organizations", "/admin/", "/evaluation/", "/api/v2/integrations"),
 )
 
 

@@ -3,10 +3,31 @@ import os
 import httpx
 import pytest
 
+from benchmarks import cluster as postgres
 from tests.support import served
 from threadkeep import Threadkeep
 from threadkeep.language.encoder import Encoders
 from threadkeep.settings import Settings
+from threadkeep.store.database import Database
+
+NO_SKIPS = bool(os.environ.get("NO_SKIPS"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _unless_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _unless_skipped((yield))
+
+
+def _unless_skipped(report):
+    """CI has every tool installed, so a skip there means that something is not being tested."""
+    if NO_SKIPS and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"NO_SKIPS is set. {report.longrepr[2]}"
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -38,10 +59,33 @@ def sqlite_file(tmp_path):
     return str(tmp_path / "keep.db")
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    """One PostgreSQL server for the run, or one for each process of pytest-xdist."""
+    if not postgres.programs():
+        pytest.skip(postgres.MISSING)
+    with postgres.Cluster() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def _migrated(cluster):
+    name = cluster.create()
+    Database(cluster.url(name)).close()
+    return name
+
+
 @pytest.fixture
-def db(sqlite_file):
-    """Where an empty database is."""
-    return sqlite_file
+def postgres_url(cluster, _migrated):
+    name = cluster.create(template=_migrated)
+    yield cluster.url(name)
+    cluster.drop(name)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request):
+    """Where a database without any rows is. A test that uses it runs once on each kind."""
+    return request.getfixturevalue("sqlite_file" if request.param == "sqlite" else "postgres_url")
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from threadkeep.engine import maintenance, steps
 from threadkeep.engine.core import Engine
 from threadkeep.errors import EncoderUnavailable, ThreadkeepError, Unavailable, cause_of
+from threadkeep.language.encoder import RETRY_SECONDS
 from threadkeep.model.scope import Caller
 from threadkeep.store import jobs
 from threadkeep.store.jobs import Job
@@ -19,7 +20,9 @@ log = logging.getLogger(__name__)
 
 ATTEMPTS = 5  # after which a failing job is parked, until someone waits for it
 POLL_SECONDS = 0.1
+WATCH_SECONDS = 0.005
 HOUSEKEEPING_SECONDS = 30
+KILLS_WORKERS = "Its workers kept stopping in the middle of a step. They may be running out of memory."
 
 
 @contextmanager
@@ -48,13 +51,13 @@ def work(engine: Engine, stop: threading.Event) -> None:
                 maintenance.purge_expired(engine)
             if job := _next_job(engine, tenant):
                 tenant = job.tenant
-                _run(engine, job)
+                _attempt(engine, job)
                 continue
         except ThreadkeepError as error:
             log.warning("%s", error)
             stop.wait(1)
-        except Exception as error:  # noqa: BLE001  One space's fault must not stop the work on all others.
-            log.error("Extraction failed with %s", cause_of(error))
+        except Exception as error:  # noqa: BLE001  Nothing would start this thread again.
+            log.error("Housekeeping failed with %s", cause_of(error))
         engine.wake.wait(POLL_SECONDS)
         engine.wake.clear()
 
@@ -89,42 +92,67 @@ def finish_if_possible(engine: Engine, space_ids: Collection[int]) -> list[str]:
 def _drain(engine: Engine, project: int, space_id: int) -> Iterator[int]:
     """Run a space's job until nothing that is due remains, or watch whichever worker has it."""
     while True:
-        with engine.database.connect(write=True) as connection:
+        with engine.database.connect(write=True, durable=False) as connection:
             job = jobs.lease(connection, project, space_id)
-        if job:
-            done = _run(engine, job) > clock()
-        else:
-            with engine.read() as db:
-                done = not jobs.states(db, [space_id])
-            time.sleep(0 if done else 0.005)
+        if job is None:
+            while (state := _state(engine, project, space_id)) and state.is_running:
+                time.sleep(WATCH_SECONDS)
+                yield space_id
+            time.sleep(WATCH_SECONDS if state else 0)  # a writer may have its row locked
+        done = _run(engine, job) > clock() if job else state is None
         yield space_id
         if done:
             return
+
+
+def _state(engine: Engine, project: int, space_id: int) -> jobs.State | None:
+    with engine.read() as db:
+        return next(iter(jobs.states(db, [space_id])), None) if db.project == project else None
 
 
 def _next_job(engine: Engine, last_tenant: str) -> Job | None:
     with engine.database.connect() as connection:
         if not jobs.any_due(connection):
             return None
-    with engine.database.connect(write=True) as connection:
-        return jobs.lease_next(connection, last_tenant)
+    with engine.database.connect(write=True, durable=False) as connection:
+        job = jobs.lease_next(connection, last_tenant)
+        if job and job.abandoned and job.attempts > ATTEMPTS:
+            jobs.fail(connection, job, KILLS_WORKERS, jobs.NEVER, ATTEMPTS)
+            return None
+        return job
+
+
+def _attempt(engine: Engine, job: Job) -> None:
+    try:
+        _run(engine, job)
+    except Exception as error:  # noqa: BLE001  One space's fault must not stop the work on all others.
+        numbers = {"project": job.project_id, "space": job.space_id, "attempt": job.attempts}
+        log.warning("A job failed: %s", cause_of(error), extra={"fields": numbers})
 
 
 def _run(engine: Engine, job: Job) -> int:
     """One bounded step. Returns when the next is due."""
-    again, cause = 0, None
+    again, failure = 0, None
     try:
         again = steps.take(engine.acting_as(Caller(job.tenant, job.project)), job)
     except steps.LeaseLost:
         pass  # another worker has taken over, so nothing below finds the job
     except Exception as error:
-        parked = job.attempts >= ATTEMPTS and not isinstance(error, Unavailable)
-        again, cause = jobs.NEVER if parked else clock() + 2 ** min(job.attempts, 6) * jobs.SECOND, cause_of(error)
+        failure = cause_of(error), *_retry(job, error)
         raise
     finally:
-        with engine.database.connect(write=True) as connection:
-            if cause:
-                jobs.fail(connection, job, cause, again)
+        with engine.database.connect(write=True, durable=False) as connection:
+            if failure:
+                jobs.fail(connection, job, *failure)
             else:
                 jobs.release(connection, job, again or clock())
     return again
+
+
+def _retry(job: Job, error: Exception) -> tuple[int, int]:
+    """When to try again, and how many attempts count against the job. An outage is not its fault."""
+    if isinstance(error, Unavailable):
+        return clock() + (RETRY_SECONDS if isinstance(error, EncoderUnavailable) else 2) * jobs.SECOND, 0
+    if job.attempts >= ATTEMPTS:
+        return jobs.NEVER, ATTEMPTS
+    return clock() + 2**job.attempts * jobs.SECOND, job.attempts

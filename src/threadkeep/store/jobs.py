@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, and_, bindparam, case, delete, select, tuple_, update
+from sqlalchemy import BigInteger, ColumnElement, Connection, Row, and_, bindparam, case, delete, func, select, update
 
+from threadkeep.model.status import Queue
 from threadkeep.store.schema import jobs, members, projects, spaces
 from threadkeep.store.sql import among, ours, row
 from threadkeep.store.transaction import Transaction, clock
@@ -20,9 +21,10 @@ class Job(NamedTuple):
     project_id: int
     space_id: int
     lease: int
-    attempts: int
+    attempts: int  # since its last step that succeeded, this one included
     tenant: str
     project: str
+    abandoned: bool  # the worker before this one died, or overran its lease
 
 
 class State(NamedTuple):
@@ -31,6 +33,10 @@ class State(NamedTuple):
     lease: int | None
     attempts: int
     error: str | None
+
+    @property
+    def is_running(self) -> bool:
+        return self.lease is not None and self.due > clock()
 
 
 def _earlier(first: ColumnElement[int], second: ColumnElement[int]) -> ColumnElement[int]:
@@ -61,29 +67,29 @@ _FOLLOW_UPS = (
 _HOLDS = select(jobs.c.space_id).where(_HELD).with_for_update()
 _ANY_DUE = select(jobs.c.space_id).where(jobs.c.due <= _NOW).limit(1)
 
-_queued = jobs.alias()
-_NEXT = (
-    select(_queued.c.project_id, _queued.c.space_id)
-    .join(projects, projects.c.id == _queued.c.project_id)
-    .where(_queued.c.due <= _NOW)
-    .order_by(projects.c.tenant <= bindparam("served"), projects.c.tenant, _queued.c.due)  # tenants take turns
+_FREE = (
+    select(*jobs.c["project_id", "space_id", "attempts", "lease"], projects.c.tenant, projects.c.name)
+    .join(projects, projects.c.id == jobs.c.project_id)
+    .with_for_update(of=jobs, skip_locked=True)
     .limit(1)
-    .with_for_update(of=_queued, skip_locked=True)
 )
-# Each further attempt gets a longer lease, so a step that is merely slow does finish.
-_LEASE = (
-    update(jobs)
-    .values(lease=bindparam("token"), wanted=NEVER, attempts=jobs.c.attempts + 1)
-    .values(due=_NOW + (jobs.c.attempts + 1).cast(BigInteger) * LEASE)
-    .returning(*jobs.c["project_id", "space_id", "lease", "attempts"])
-)
-_LEASE_NEXT = _LEASE.where(tuple_(jobs.c.project_id, jobs.c.space_id).in_(_NEXT))
-_LEASE_SPACE = _LEASE.where(_OF_SPACE, jobs.c.lease.is_(None) | (jobs.c.due <= _NOW))
-_NAMES = select(projects.c.tenant, projects.c.name).where(projects.c.id == bindparam("project"))
+_TENANTS_IN_TURN = (projects.c.tenant <= bindparam("served"), projects.c.tenant)
+_NEXT = _FREE.where(jobs.c.due <= _NOW).order_by(*_TENANTS_IN_TURN, jobs.c.due)
+_FREE_SPACE = _FREE.where(_OF_SPACE, jobs.c.lease.is_(None) | (jobs.c.due <= _NOW))
+_LEASE = update(jobs).where(_OF_SPACE).values(wanted=NEVER)
 
 _FINISH = delete(jobs).where(_HELD, jobs.c.wanted == NEVER)
 _RELEASE = update(jobs).where(_HELD).values(lease=None, attempts=0, error=None, due=_earlier(jobs.c.wanted, _WHEN))
-_FAIL = update(jobs).where(_HELD).values(lease=None, due=_WHEN, error=bindparam("cause"))
+_FAIL = update(jobs).where(_HELD).values(lease=None)
+
+_FAILED = select(*jobs.c[State._fields]).where(ours(jobs), jobs.c.error.is_not(None)).order_by(jobs.c.space_id)
+_QUEUE = select(
+    func.count().filter(jobs.c.due <= _NOW),
+    func.count().filter(jobs.c.due > _NOW, jobs.c.lease.is_not(None)),
+    func.count().filter(jobs.c.due > _NOW, jobs.c.lease.is_(None), jobs.c.due != NEVER),
+    func.count().filter(jobs.c.due == NEVER),
+    func.min(jobs.c.due),
+)
 
 
 def want(db: Transaction, space_id: int, when: int) -> None:
@@ -109,14 +115,13 @@ def any_due(connection: Connection) -> bool:
 
 
 def lease_next(connection: Connection, last_tenant: str) -> Job | None:
-    return _leased(connection, connection.execute(_LEASE_NEXT, _terms() | {"served": last_tenant}).first())
+    return _take(connection, connection.execute(_NEXT, {"now": clock(), "served": last_tenant}).first())
 
 
 def lease(connection: Connection, project_id: int, space_id: int) -> Job | None:
     """Take a space's job whether or not it is due, unless another worker has it."""
-    return _leased(
-        connection, connection.execute(_LEASE_SPACE, _terms() | {"project": project_id, "space": space_id}).first()
-    )
+    wanted = {"now": clock(), "project": project_id, "space": space_id}
+    return _take(connection, connection.execute(_FREE_SPACE, wanted).first())
 
 
 def release(connection: Connection, job: Job, again: int) -> None:
@@ -124,17 +129,39 @@ def release(connection: Connection, job: Job, again: int) -> None:
         connection.execute(_RELEASE, _held(job) | {"when": again})
 
 
-def fail(connection: Connection, job: Job, cause: str, again: int) -> None:
-    connection.execute(_FAIL, _held(job) | {"when": again, "cause": cause})
+def fail(connection: Connection, job: Job, cause: str, again: int, attempts: int) -> None:
+    connection.execute(_FAIL, _held(job) | {"due": again, "error": cause, "attempts": attempts})
 
 
-def _terms() -> dict[str, object]:
-    return {"now": clock(), "token": secrets.randbits(62)}
+def failed(db: Transaction, most: int) -> list[State]:
+    return list(map(State._make, db.run(_FAILED.limit(most))))
+
+
+def queue(db: Transaction) -> Queue:
+    return _queue(db.now, *db.run(_QUEUE.where(ours(jobs)), now=db.now).one())
+
+
+def whole_queue(connection: Connection) -> Queue:
+    """The jobs of every project together."""
+    now = clock()
+    return _queue(now, *connection.execute(_QUEUE, {"now": now}).one())
+
+
+def _queue(now: int, ready: int, running: int, later: int, parked: int, earliest: int | None) -> Queue:
+    waited = max(now - earliest, 0) / SECOND if earliest else 0
+    return Queue(ready=ready, running=running, later=later, parked=parked, oldest_seconds=waited)
 
 
 def _held(job: Job) -> dict[str, object]:
     return {"project": job.project_id, "space": job.space_id, "token": job.lease}
 
 
-def _leased(connection: Connection, found: tuple[int, ...] | None) -> Job | None:
-    return Job._make([*found, *connection.execute(_NAMES, {"project": found[0]}).one()]) if found else None
+def _take(connection: Connection, free: Row[*tuple[Any, ...]] | None) -> Job | None:
+    if free is None:
+        return None
+    project_id, space_id, attempts, lease, tenant, project = free
+    job = Job(project_id, space_id, secrets.randbits(62), attempts + 1, tenant, project, abandoned=lease is not None)
+    # Each further attempt gets a longer lease, so a step that is merely slow does finish.
+    terms = {"lease": job.lease, "attempts": job.attempts, "due": clock() + job.attempts * LEASE}
+    connection.execute(_LEASE, {"project": project_id, "space": space_id, **terms})
+    return job

@@ -1,10 +1,23 @@
 """Pieces of SQL that the queries share, and the few that SQLite and PostgreSQL spell differently."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import BigInteger, Boolean, ColumnElement, Dialect, FromClause, Text, TypeDecorator, and_, bindparam
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    ColumnElement,
+    Connection,
+    Dialect,
+    FromClause,
+    Table,
+    Text,
+    TypeDecorator,
+    and_,
+    bindparam,
+)
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -27,13 +40,19 @@ def among(column: ColumnElement[Any], parameter: str) -> ColumnElement[bool]:
     return _Among(column, bindparam(parameter, type_=_List())).as_comparison(1, 2)
 
 
+def insert_if_new(connection: Connection, table: Table, values: Mapping[str, Any]) -> None:
+    statement = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    connection.execute(statement.on_conflict_do_nothing(), values)
+
+
 class _List(TypeDecorator[Collection[Any]]):
     impl = NullType
     cache_ok = True
 
     def process_bind_param(self, value: Collection[Any] | None, dialect: Dialect) -> Any:
-        values = list(value or ())
-        return to_json(values).decode() if dialect.name == "sqlite" else values
+        listed = to_json(list(value or ())).decode()
+        # For numbers and hashes, an array is spelled like JSON, which is far quicker to write than a list to adapt.
+        return listed if dialect.name == "sqlite" else f"{{{listed[1:-1]}}}"
 
 
 class _Among(FunctionElement[bool]):

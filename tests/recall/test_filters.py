@@ -51,3 +51,14 @@ def test_an_expired_note_is_gone_whatever_time_is_named(memories):
     memories.note("new address", days_ago=9, expires=to_micros(real_now + timedelta(days=1)))
     assert memories.recall("What was the address?", as_of=memories.now) == ["new address"]
     assert memories.recall("address", now=real_now + timedelta(days=2)) == []
+
+
+def test_a_subject_keeps_their_episodes_and_what_they_voiced_for_the_group(memories):
+    ada, ben = memories.add("Let's ship in May.", episode=50), memories.add("Ship it.", speaker=2, episode=51)
+    memories.add("The group ships in May.", kind=FACT, source=ada.id, subject=0)
+    memories.add("Ben wants to ship.", kind=FACT, source=ada.id, subject=2)
+    for id, first in ((50, ada), (51, ben)):
+        episode = memories.row("Shipping", kind=EPISODE, source=first.id, speaker=0)
+        memories.block.apply([episode._replace(id=id)], [])
+    assert memories.recall("ship", kinds="fact", person=1) == ["The group ships in May."]
+    assert [hit.id for hit in memories.search("ship", kinds="episode", person=2).ranked] == [51]

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from threadkeep.model.fields import Id, LastMoment, Moment, Request, Share
+from threadkeep.model.fields import Id, LastMoment, Moment, Request, Several, Share
 from threadkeep.model.memories import Kind, Memory
 from threadkeep.model.scope import ScopeRequest
 
@@ -33,8 +33,8 @@ class RecallRequest(ScopeRequest):
     k: int = Field(default=10, ge=1, le=100)
     max_tokens: int = Field(default=2000, ge=1, description="The most that `context` may hold")
     strategy: Strategy = "hybrid"
-    kinds: list[Kind] = Field(default=["message", "note"], min_length=1)
-    subject: Id | None = Field(default=None, description="Only what is about, or was said by, this end user")
+    kinds: Several[Kind] = Field(default=["message", "note"], min_length=1)
+    subject: Id | None = Field(default=None, description="Only what is about this end user, or what they took part in")
     since: Moment | None = Field(default=None, description="Only what was said at or after this time")
     until: LastMoment | None = Field(default=None, description="Only what was said at or before this time")
     now: Moment = Field(default_factory=lambda: datetime.now(UTC), description="When the question is asked")

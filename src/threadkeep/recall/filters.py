@@ -5,25 +5,33 @@ import time
 import numpy as np
 
 from threadkeep.model.recall import RecallRequest
-from threadkeep.model.rows import CATEGORIES, FORESIGHT, KINDS, MESSAGE, NOTE, to_micros
+from threadkeep.model.rows import CATEGORIES, EPISODE, FORESIGHT, KINDS, MESSAGE, NOTE, to_micros
 from threadkeep.recall.arrays import Mask
 from threadkeep.recall.question import Question
 from threadkeep.recall.terms import labels
 from threadkeep.recall.timeline import Rows
 
 
-def allowed(rows: Rows, request: RecallRequest, question: Question, subject: int | None) -> Mask:
-    """By place."""
+def allowed(rows: Rows, timeline: Rows, request: RecallRequest, question: Question, subject: int | None) -> Mask:
+    """By place in `rows`."""
     mask = np.zeros(len(KINDS), np.bool_)
     mask[[KINDS.index(kind) for kind in request.kinds]] = True
     mask = mask[rows["kind"]]
     if subject is not None:
-        mask &= rows["subject"] == subject
+        mask &= _theirs(rows, timeline, subject)
     if request.since:
         mask &= rows["time"] >= to_micros(request.since)
     if request.until:
         mask &= rows["time"] <= to_micros(request.until)
     return mask & _labelled(rows, request) & _standing(rows, request, question)
+
+
+def _theirs(rows: Rows, timeline: Rows, person: int) -> Mask:
+    """What is about them, what they voiced for their group, and the episodes that they spoke in."""
+    mask: Mask = (rows["subject"] == person) | ((rows["subject"] == 0) & (rows["speaker"] == person))
+    if (episodes := rows["kind"] == EPISODE).any():
+        mask[episodes] = np.isin(rows["id"][episodes], timeline["episode"][timeline["speaker"] == person])
+    return mask
 
 
 def _labelled(rows: Rows, request: RecallRequest) -> Mask:

@@ -93,7 +93,7 @@ class _Search:
 
     def _wanted(self, matches: Matches) -> Mask:
         request = self.request
-        wanted = filters.allowed(matches.rows, request, matches.question, self.subject)
+        wanted = filters.allowed(matches.rows, self.timeline, request, matches.question, self.subject)
         if request.min_similarity and request.strategy != "keyword":
             by_words = (matches.by_keyword > 0) & (~matches.encoded | (request.strategy != "vector"))
             wanted &= (matches.cosines >= request.min_similarity) | by_words

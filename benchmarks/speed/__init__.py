@@ -1,0 +1,1 @@
+"""Speed and memory, through each interface. See docs/benchmarks.md."""

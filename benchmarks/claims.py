@@ -9,7 +9,7 @@ import random
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from threadkeep.extract.claims import drafts_of, read_turns
@@ -19,6 +19,14 @@ from threadkeep.settings import Settings
 
 PAIR = Room("group_chat", [Speaker(1, "Ada"), Speaker(2, "Ben")])
 SAMPLE_SIZES = {"fact": 100, "foresight": 50}
+HOSTILE_TEXTS = {
+    "short statements": "I live in Leeds and I will visit Rome on Friday. ",
+    "long lists": "I like tea, " * 60 + "and jam. ",
+    "pronouns": "I gave " + "the cat to it and " * 40 + "him. ",
+    "brackets": '( " [ ' * 120 + "x. ",
+    "one sentence": "I like tea and ",
+    "chinese": "我明天要去上海出差，顺便看看我妈。",
+}
 
 
 def rows_of(path: Path) -> Iterator[dict]:
@@ -77,6 +85,18 @@ def reading_time(folder: Path) -> dict[str, float]:
     }
 
 
+def growth() -> Iterator[dict]:
+    """CPU seconds for a tenth of a megabyte and for a whole one, in the shapes of text that cost most."""
+    for shape, unit in HOSTILE_TEXTS.items():
+        seconds = []
+        for size in (100_000, 1_000_000):
+            turn = Turn(PAIR.speakers[0], unit * (size // len(unit.encode())), datetime.now(UTC))
+            started = time.process_time()
+            drafts_of(turn, PAIR)
+            seconds.append(round(time.process_time() - started, 2))
+        yield {"text": shape, "seconds": seconds}
+
+
 def print_sample(paths: list[Path], seed: int, encoder: Encoder) -> None:
     drawn = []
     for room, turns in map(load_chat, paths):
@@ -104,6 +124,8 @@ def main() -> None:
     print(json.dumps({"set": "foresight", **foresight(data / "foresight" / "assistant.jsonl", encoder)}))
     for name in ("locomo", "realtalk", "beam", "memdaily-zh"):
         print(json.dumps({"set": name, **reading_time(data / "recall" / name)}))
+    for figures in growth():
+        print(json.dumps(figures))
 
 
 if __name__ == "__main__":

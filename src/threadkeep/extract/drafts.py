@@ -143,7 +143,7 @@ def _looks_ahead(remark: Remark, today: date, room: Room) -> bool:
         return False
     if coming and remark.tense != "past":
         return _lasts(remark, coming, today)
-    if "temporary" in cues:
+    if "temporary" in cues and "preference" not in cues:
         return _is_ongoing(remark, today)
     if remark.tense == "past" or _periods(remark):
         return False

@@ -26,9 +26,8 @@ _BEFORE_DATE = re.compile(f"{NAME}(?=[0-9]{{4}}年)")
 _BEFORE_DEED = re.compile(f"^{NAME}也?")
 _MODAL = re.compile("打算|计划|准备|[会要将来得就]")
 _QUOTED_SELF = re.compile("“[^“”]*我")
-_SELF_SUFFICIENT = ("allergy", "health", "identity", "temporary", "appointment", "preference", "occupation", "work")
-_NOUNS = ("n", "eng", "vn", "s", "j", "l", "i")  # jieba's tags
-_EMPTY_NOUNS = frozenset("问题 事 事情 东西 时候 情况 建议 感觉 状态 点 下 人".split())  # noqa: SIM905
+_SELF_SUFFICIENT = ("allergy", "health", "identity", "temporary", "appointment", "preference", "habit", "work")
+_NAMING = ("n", "v", "eng", "s", "j", "l", "i", "f")  # jieba's tags for nouns, verbs, places and set phrases
 
 
 def remarks(turn: Turn, room: Room, sentences: Sequence[Span]) -> Iterator[Remark]:
@@ -103,7 +102,8 @@ def _is_vague(clause: Clause) -> bool:
     if pointer and "，" not in clause.text[: pointer.start()] and not is_relative:
         return True
     tagged = tagged_words(clause.text.removeprefix(clause.subject))
-    names_thing = any(tag.startswith(_NOUNS) and word not in _EMPTY_NOUNS for word, tag in tagged)
+    empty = phrasebook().members("empty") + phrasebook().members("generic")
+    names_thing = any(tag.startswith(_NAMING if len(word) > 1 else "n") for word, tag in tagged if word not in empty)
     return not names_thing and cues_of(clause.as_first_person).isdisjoint(_SELF_SUFFICIENT)
 
 

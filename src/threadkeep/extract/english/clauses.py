@@ -240,6 +240,7 @@ def _runs_on(clause: Clause, position: int) -> bool:
     before, first, second, third = (low_at(words, position + n) for n in range(-1, 3))
     if first in lex.SUBJECTS or (first in ("that", "there") and second == "is" and third != "going"):
         is_joined = before in _TO_BE_CONTINUED or before in lex.REPORTING or before in _BEFORE_RELATIVES
+        is_joined = is_joined or not lex.QUESTION_WORDS.isdisjoint(_lows(words[max(0, position - 3) : position]))
         return not is_joined and before[-1].isalnum() and _starts_afresh(clause, position)
     if clause.verb is None or position <= clause.verb:
         return False

@@ -107,7 +107,7 @@ def without_fillers(words: list[Word]) -> list[Word]:
             or (word.low == "myself" and not after and lex.BE.intersection(other.low for other in kept))
         )
         if not (is_filler or is_emphasis or is_having or is_idle):
-            kept.append(word)
+            kept.append(word.reworded("somewhat") if word.low in ("kinda", "sorta") else word)
         elif before in ("a", "an") and after:
             kept[-1] = kept[-1].reworded("an" if after[0] in "aeiou" else "a")
     return kept

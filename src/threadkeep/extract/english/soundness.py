@@ -21,7 +21,7 @@ def is_garbled(clause: Clause) -> bool:
     if len(lows) > _LONGEST or lows[-1] in _NEVER_LAST or lows.count('"') % 2 or lows.count("(") != lows.count(")"):
         return True
     if clause.verb is None:
-        return lows[0] in ("especially", "as", "for", "or", "not")
+        return lows[0] in ("especially", "as", "for", "or", "not", "which", "who")
     return _is_subordinate(clause) or _has_stray_verb(clause) or _has_wrong_form(clause) or not is_whole(clause.words)
 
 

@@ -40,7 +40,7 @@ def _lead_in_length(words: list[Word], position: int) -> int:
             return length
     if following == "," and word.endswith("ly") and lex.is_adverb(word) and word not in _TELLING_ADVERBS:
         return 1
-    if word in ("yeah", "yea", "yep", "lol", "haha", "oh") or (word, following) == ("me", "i"):
+    if word in ("yeah", "yea", "yep", "lol", "haha", "oh") or (word, following) in (("me", "i"), ("like", "last")):
         return 1
     sets_off = word in lex.CONJUNCTIONS or word in lex.FILLERS or following in _OPENERS or not following.isalnum()
     return int(word in _LEAD_INS and (sets_off or following in _LEAD_INS or lex.is_adverb(following)))

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from threadkeep.model.rows import to_micros
+from threadkeep.model.rows import EPISODE, FACT, to_micros
 
 
 @pytest.fixture

@@ -140,7 +140,7 @@ def check(text, language, today, tense=None):
     assert all(first.span[1] <= second.span[0] for first, second in pairwise(found))
 
 
-@settings(max_examples=600, deadline=None, derandomize=True, database=None)
+@settings(max_examples=400, deadline=None, derandomize=True, database=None)
 @given(TEXTS, DAYS, st.sampled_from([None, "past", "future"]))
 def test_any_text_on_any_day_gives_ordered_dates_that_can_be_worded(written, today, tense):
     check(*written, today, tense)

@@ -16,6 +16,7 @@ from threadkeep.model.claims import Claim, Episode, Room, Turn
 
 _NAMES = 5
 _TOPIC_LINES = 12
+_OPENING = 20  # characters
 _PAUSE = re.compile(r"[,;:] | [-–—] |[，；：—]")
 
 
@@ -84,12 +85,15 @@ class _Writer:
 
         for line in sorted(said, key=lambda line: (rank(line), line.worth), reverse=True):
             if (any(rank(line)) or not is_specific) and (words := self._headline(line)):
-                return words[0].upper() + words[1:].rstrip(".。")
+                return _capital(words.rstrip(".。"))
         if about:
             return self._narrator.title(about)
         if not said:
             return None
-        return _shorten(self._narrator.join([self._tell(said[0])]).rstrip(".。"), self._narrator.TITLE_LENGTH)
+        words = said[0].words
+        if self._narrator.FIRST_PERSON.search(words) or self._narrator.SECOND_PERSON.search(words):
+            words = self._narrator.join([self._tell(said[0])])
+        return _capital(_shorten(words.rstrip(".。"), self._narrator.TITLE_LENGTH))
 
     def _headline(self, line: Line) -> str | None:
         options = None if line.leans else self._narrator.headline(self._retold(line)), self._claimed(line)
@@ -132,7 +136,13 @@ class _Writer:
         before = self._chosen[max(self._chosen.index(line) - 1, 0)]
         if before is not line and before.turn.speaker == line.turn.speaker:
             return "adds"
-        return "replies" if highlights.answers(line, before) else "says"
+        is_direct = line.turn.speaker.assistant or line.place[1] < _OPENING or line.terms & before.terms
+        return "replies" if is_direct and highlights.answers(line, before) else "says"
+
+
+def _capital(words: str) -> str:
+    """Spares a name such as "iPhone"."""
+    return words[0].upper() + words[1:] if words[:2].islower() else words
 
 
 def _shorten(words: str, length: int) -> str:

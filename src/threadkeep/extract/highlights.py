@@ -16,7 +16,7 @@ _LINES = 3  # after the sentence that says who talked, when and about what
 _READ_LENGTH = 1200  # characters; a long message says what it is about early on
 _READ_SENTENCES = 6
 _SUBSTANTIAL = 0.85  # a worth
-_MARKUP = re.compile(r"\*\*|__|`|^#+ ")
+_MARKUP = re.compile(r"\*\*|__|`|(?:(?<=：)|(?<=: ))1\. ")
 _HEADING = re.compile(r"#|\*\*[^*]+\*\*:?$")
 _LABEL = re.compile(r"\*\*[^*]{1,60}(?::\*\*|\*\*:) ")
 
@@ -107,7 +107,7 @@ def choose(lines: Sequence[Line]) -> list[Line]:
     chosen = [opener]
     replies = [line for line in telling if answers(line, opener) and line.worth > _SUBSTANTIAL - 0.5 * opener.asks]
     if replies:
-        chosen.append(max(replies, key=lambda line: line.worth - line.place[1] / 1000))
+        chosen.append(max(replies, key=lambda line: line.worth - line.place[1] / 400))
     while len(chosen) < _LINES:
         best = max(raised, key=lambda line: _gain(line, chosen))
         if _gain(best, chosen) < (1.1 if len(chosen) > 1 else _SUBSTANTIAL):
@@ -122,7 +122,7 @@ def _as_opener(line: Line) -> float:
 
 def answers(line: Line, opener: Line) -> bool:
     is_next = line.place[0] == opener.place[0] + 1 and line.turn.speaker != opener.turn.speaker
-    return is_next and not line.asks and (opener.asks or line.turn.speaker.assistant)
+    return is_next and not (line.asks or line.leans) and (opener.asks or line.turn.speaker.assistant)
 
 
 def _gain(line: Line, chosen: list[Line]) -> float:

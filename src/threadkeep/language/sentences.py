@@ -57,7 +57,8 @@ def _ends_sentence(text: str, start: int, ending: re.Match[str]) -> bool:
     if word.lower() in TITLES or (len(word) == 1 and word.isupper() and word != "I" and _is_initial(text, ending)):
         return False
     if word.isdigit():  # the number of a list item
-        return ending.start() - start > _LONGEST_ABBREVIATION or text[start : ending.start()].strip() != word
+        opens = ending.start() - start <= _LONGEST_ABBREVIATION and text[start : ending.start()].strip() == word
+        return not opens and not text.endswith((": 1", "：1", "： 1"), start, ending.start())
     if word.lower() in ABBREVIATIONS or _DOTTED.fullmatch(word.lower()):
         return next_character.isupper()
     return True

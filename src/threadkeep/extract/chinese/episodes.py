@@ -82,7 +82,7 @@ def report(saying: Saying) -> str | None:
     words, listener = saying.words.rstrip("。！!？?；;，, "), saying.listener
     if (
         saying.manner == "asks"
-        or re.search('["“”？?]|你们|他们.*我们|我们.*他们', words)
+        or re.search('[？?]|["“][^"”]*[我你]|你们|他们.*我们|我们.*他们', words)
         or (SECOND_PERSON.search(words) and not listener)
     ):
         return None

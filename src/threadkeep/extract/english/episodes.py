@@ -46,9 +46,9 @@ POINTER = re.compile(
     re.IGNORECASE,
 )
 PADDING = re.compile(
-    r"^(?:\W*(?:(?:wow|oh+|ooh|ah|aw+|hm+|um|ugh|yeah?|yes|yep|haha\w*|lol|ok|okay|and|but|so|also|btw|by the way"
-    r"|anyways?|however|certainly|absolutely|honestly|unrelated|random question|quick question|heads up)\b[\s,!:.–—-]+"
-    r"|(?:no|well|sure|first|next|then|finally|now|plus|actually|agreed|got it|sorry|thanks|hey|hi), ))+"
+    r"^(?:\W*(?:(?:wow|oh+|ooh|ah|aw+|hm+|um|ugh|yeah?|yes|yep|haha\w*|lol|ok|okay|and|but|also|btw|by the way"
+    r"|anyways?|however|certainly|absolutely|honestly|unrelated|heads up|so(?! (?:far|many|much)))\b[\s,!:.–—-]+"
+    r"|(?:no|well|sure|first|next|then|finally|now|plus|actually|agreed|got it|sorry|thanks|hey|hi|\w+ question), ))+"
     r"|(?:[\s,]+(?:lol|haha\w*|btw|though|tho|too|as well)|\s*[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]|\s:\))"
     r"{1,9}[.!]*$",
     re.IGNORECASE,
@@ -87,7 +87,7 @@ def report(saying: Saying) -> str | None:
 
 
 def quote(saying: Saying) -> str:
-    mark = "" if saying.words[-1] in ".!?…" else "?" if saying.manner == "asks" else "."
+    mark = "" if saying.words.rstrip('"”').endswith(tuple(".!?…")) else "?" if saying.manner == "asks" else "."
     return f"{saying.speaker} {VERBS[saying.manner]}: “{_capital(saying.words)}{mark}”"
 
 

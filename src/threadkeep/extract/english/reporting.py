@@ -15,6 +15,7 @@ _SPEAKER = {
     "we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves",
 }  # fmt: skip
 _FAVOUR = re.compile(r"(?:can|could|would) you (?:please |also |maybe )*|please ", re.I)
+_UNSAFE = re.compile(r'\?|["“][^"“”]*(?:\b(?:i|me|my|we|us|our|your?)\b[^"“”]*["”]|[.!]["”])', re.I)
 _HOW = re.compile(r"how (?:do|can|should|could|would) i ", re.I)
 _PROPOSAL = re.compile(r"let['’]?s ", re.I)
 _GOAL = re.compile(r"\b(?:(?:i['’]m|i am) trying to |help me (?:to )?(?!with))", re.I)
@@ -35,7 +36,7 @@ def reported(saying: Saying) -> str | None:
     """What follows the speaker's name, without a full stop."""
     text = _LABEL.sub("", saying.words, 1) if _LABEL.match(saying.words) else saying.words
     text, listener = text.rstrip(".!?… "), saying.listener
-    if re.search('["“”?]', text) or not 2 < len(words := tokenise(text)) <= _LONGEST:
+    if _UNSAFE.search(text) or not 2 < len(words := tokenise(text)) <= _LONGEST:
         return None
     if (opening := _FAVOUR.match(text)) and listener:
         return _with_rest(f"asked {listener} to", text[opening.end() :])
@@ -46,7 +47,7 @@ def reported(saying: Saying) -> str | None:
     if opening := _PROPOSAL.match(text):
         return _with_rest("decided to" if saying.manner == "decides" else "proposed that they", text[opening.end() :])
     if is_command(words):
-        if not listener or _NEW_CLAUSE.search(text) or words[0].low not in lex.VERBS:
+        if not listener or _NEW_CLAUSE.search(text):
             return None
         if saying.by_assistant:
             return f"advised {listener} to {_spelt([words[0].reworded(words[0].low), *_about_listener(words[1:])])}"
@@ -91,7 +92,9 @@ def is_whole(sentence: str) -> bool:
 
 def is_command(words: list[Word]) -> bool:
     first, second = low_at(words, 0), low_at(words, 1)
-    if first in lex.AUXILIARIES or first not in lex.VERBS or second in lex.AUXILIARIES or second == "of":
+    if first not in lex.VERBS:  # few words but verbs open a sentence before one of these
+        return second in ("the", "your", "a", "an") and lex.is_content(first) and not first.endswith(("s", "ing"))
+    if first in lex.AUXILIARIES or second in lex.AUXILIARIES or second == "of":
         return False
     return first in lex.PLAIN_VERBS - lex.STATIVE_VERBS or second in _AFTER_COMMANDS or lex.is_gerund(second)
 

@@ -16,9 +16,11 @@ _PRAISE = word_set("""
 _VAGUE = word_set("""
     hour hours minute minutes person life world end fact reason difference example issue issues pics photos news step
     steps lot detail details option options approach name mile miles message kid case cases side number type types
-    level bunch situation feeling feelings guys everybody somebody anybody nobody none half ways days mine top ton
+    level bunch situation feeling feelings guys everybody somebody anybody nobody none half ways times days mine top ton
     tons self word words
 """)
+# Too vague by themselves, but not at the end of a compound.
+_HEADS = word_set("experience guide option options idea ideas problem issue issues point points level name message")
 _NOT_NOUNS = (
     (lex.FUNCTION_WORDS | lex.EMPTY_WORDS | lex.TIME_WORDS | lex.INTERJECTIONS | lex.PLAIN_VERBS | lex.PARTICIPLES)
     | (lex.AFFIRMATIONS | lex.DENIALS | lex.AFTERTHOUGHTS | lex.IRREGULAR_PAST | STOP_WORDS | _PRAISE | _VAGUE)
@@ -54,12 +56,16 @@ def _may_be_noun(word: str, before: str) -> bool:
     low = word.lower()
     if not word[:1].isalpha() or "'" in word or "’" in word or len(word) == 1:
         return False
+    if low in _HEADS and _may_be_noun(before, ""):
+        return True
     is_name = word.istitle() and before.istitle() and low not in STOP_WORDS and before.lower() not in _NOT_NOUNS
     return is_name or not (low in _NOT_NOUNS or lex.is_adverb(low) or lex.is_past(low) or lex.is_gerund(low))
 
 
 def _joins_nouns(words: list[str], start: int, position: int) -> bool:
-    """As in "the ferry booking app"."""
+    """As in "the ferry booking app" and "in New York"."""
+    if words[position] == "New":
+        return position > 1 and words[position + 1].istitle()
     is_inside = lex.is_gerund(words[position]) and words[start - 1].lower() in _TAKES_ARTICLE
     return is_inside and words[position] not in _LINKS and _may_be_noun(words[position + 1], "")
 

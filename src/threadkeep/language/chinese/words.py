@@ -28,5 +28,5 @@ def tagged_words(text: str) -> list[tuple[str, str]]:
     """Each word with its part of speech, in jieba's tags. Joined, the words give the text back."""
     import rjieba
 
-    words: list[tuple[str, str]] = rjieba.tag(text)
+    words: list[tuple[str, str]] = rjieba.tag(text.encode(errors="replace").decode())  # it refuses half a surrogate
     return words

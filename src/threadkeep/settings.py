@@ -13,11 +13,19 @@ MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="THREADKEEP_", env_ignore_empty=True, frozen=True)
 
-    db: str = Field(default_factory=lambda: str(platformdirs.user_data_path("threadkeep") / "threadkeep.db"))
-    encoder: str = ENGLISH_ENCODER
-    multilingual_encoder: str = MULTILINGUAL_ENCODER
-    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("threadkeep"))
-    index_megabytes: int = Field(default=512, gt=0)
-    idle_seconds: float = Field(default=300, ge=0)
-    pii_days: float = Field(default=365, gt=0)
-    strict_end_user: bool = False
+    db: str = Field(
+        default_factory=lambda: str(platformdirs.user_data_path("threadkeep") / "threadkeep.db"),
+        description="A SQLite file or a PostgreSQL URL; by default, a file in the user's data folder",
+    )
+    encoder: str = Field(default=ENGLISH_ENCODER, description="For English: a name on Hugging Face, or a folder")
+    multilingual_encoder: str = Field(default=MULTILINGUAL_ENCODER, description="The same, for every other language")
+    cache: Path = Field(
+        default_factory=lambda: platformdirs.user_cache_path("threadkeep"),
+        description="Where prepared encoders are kept; by default, in the user's cache folder",
+    )
+    index_megabytes: int = Field(default=512, gt=0, description="The memory for cached indexes")
+    idle_seconds: float = Field(default=300, ge=0, description="The silence after which a live topic gets its episode")
+    pii_days: float = Field(default=365, gt=0, description="How long a note tagged `pii` is kept")
+    strict_end_user: bool = Field(
+        default=False, description="On MemorySync's routes, never take the owner from metadata or a session id"
+    )

@@ -6,8 +6,10 @@ from threadkeep.model.failures import ErrorBody
 from threadkeep.server.dialects import Dialect, Failure
 from threadkeep.server.native import changing, importing, reading
 
+PARTS = (reading, importing, changing)
+
 router = APIRouter(prefix="/v1", responses={"4XX": {"model": ErrorBody}, 503: {"model": ErrorBody}})
-for part in (reading, importing, changing):
+for part in PARTS:
     router.include_router(part.router)
 
 

@@ -40,8 +40,10 @@ class Bert(nn.Module):
 
     def _layer(self, name: str, states: Tensor, mask: Tensor) -> Tensor:
         parts = (self._linear(f"{name}.attention.self.{part}", states) for part in ("query", "key", "value"))
-        heads = (part.unflatten(2, (self.config["num_attention_heads"], -1)).transpose(1, 2) for part in parts)
-        attended = functional.scaled_dot_product_attention(*heads, mask).transpose(1, 2).flatten(2)
+        heads = [part.unflatten(2, (self.config["num_attention_heads"], -1)).transpose(1, 2) for part in parts]
+        with torch.autocast(states.device.type, enabled=False):  # on a CPU, this step is much slower in bfloat16
+            attended = functional.scaled_dot_product_attention(*(part.float() for part in heads), mask)
+        attended = attended.transpose(1, 2).flatten(2)
         output = f"{name}.attention.output"
         states = self._norm(output, self._linear(f"{output}.dense", attended), states)
         wide = functional.gelu(self._linear(f"{name}.intermediate.dense", states))

@@ -33,8 +33,7 @@ def main() -> None:
     for name, (model, languages, recipe) in JOBS.items():
         encoder, random = Encoder(model, Settings().cache), Random(0)
         mixture = pairs.mixture(options.data, read_matters(), languages, options.pairs, random)
-        background = pairs.unrelated(mixture, random)
-        save(name, encoder, languages, fit_adapter(models.fetch(model), encoder.tokenizer, mixture, background, recipe))
+        save(name, encoder, languages, fit_adapter(models.fetch(model), encoder.tokenizer, mixture, recipe))
 
 
 if __name__ == "__main__":

@@ -101,13 +101,9 @@ def mixture(data: Path, matters: Sequence[Matter], languages: Sequence[str], cou
     """About `count` pairs to fit on."""
     pairs: list[Pair] = []
     if "zh" in languages:
-        pairs += written([matter for matter in matters if matter.language == "zh"], count * 40 // 100, random)
+        pairs += written([matter for matter in matters if matter.language == "zh"], count // 2, random)
         pairs += random.choices(split(labelled(data, "cdconv-zh"))[0], k=min(count // 20, 5000))
     left = count - len(pairs)
     pairs += written([matter for matter in matters if matter.language == "en"], left * 72 // 100, random)
     pairs += random.choices(split(labelled(data, "dnli"))[0], k=min(left * 14 // 100, 30_000))
     return pairs + random.choices(list(chatted(data, random)), k=count - len(pairs))
-
-
-def unrelated(pairs: Sequence[Pair], random: Random) -> list[Pair]:
-    return [Pair(pair.earlier, random.choice(pairs).later, False) for pair in pairs[::2]]

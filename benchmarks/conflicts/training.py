@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -15,8 +16,6 @@ from benchmarks.conflicts.matters import Pair
 from threadkeep.language.tokens import Tokenizer, side_by_side
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-BATCH = 256
-SCREEN_STEPS = 4000
 LONGEST = 48
 _HAS_BFLOAT16 = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
 
@@ -24,6 +23,7 @@ _HAS_BFLOAT16 = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
 @dataclass(frozen=True)
 class Recipe:
     rank: int = 16
+    batch: int = 256
     rate: float = 2e-3
     dropout: float = 0.1
     smoothing: float = 0.02
@@ -44,14 +44,13 @@ class Reader(nn.Module):
         return self.head(torch.hstack([u, v, u * v, abs(u - v)]))[:, 0].float()
 
 
-def fit_adapter(
-    folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair], background: Sequence[Pair], recipe: Recipe
-) -> dict[str, np.ndarray]:
-    """The screen also learns from `background`, the unrelated pairs that it is there to turn away."""
+def fit_adapter(folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair], recipe: Recipe) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
     reader = fit_reader(folder, tokenizer, pairs, recipe)
     weights = reader.bert.changes | reader.head.state_dict(prefix="head.")
-    weights |= fit_screen(folder, tokenizer, [*pairs, *background]).state_dict(prefix="screen.")
+    weights |= fit_screen(folder, tokenizer, Random(0).choices(pairs, k=max(12_000, len(pairs) // 4))).state_dict(
+        prefix="screen."
+    )
     return {name: value.detach().half().cpu().numpy() for name, value in weights.items()}
 
 
@@ -60,7 +59,7 @@ def fit_reader(folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair], recipe
     ids, types = tokenise(tokenizer, pairs)
     labels = torch.tensor([float(pair.conflict) for pair in pairs], device=DEVICE)
     labels = labels * (1 - 2 * recipe.smoothing) + recipe.smoothing
-    batches = _batches(ids, shuffled=True)
+    batches = _batches(ids, shuffled=True, size=recipe.batch)
 
     def loss(rows: Tensor, width: int) -> Tensor:
         return binary_cross_entropy_with_logits(reader(ids[rows, :width], types[rows, :width]), labels[rows])
@@ -74,8 +73,11 @@ def fit_screen(folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair]) -> nn.
     vectors = _encode(folder, tokenizer, list(numbers))
     sides = torch.tensor([[numbers[pair.earlier], numbers[pair.later]] for pair in pairs], device=DEVICE)
     labels = torch.tensor([float(pair.conflict) for pair in pairs], device=DEVICE)
-    screen = _perceptron(3 * vectors.shape[1], 96)
-    batches = torch.randint(len(pairs), (SCREEN_STEPS, 512), device=DEVICE)
+    # The screen is there to turn unrelated pairs away, so it sees as many of those.
+    sides = torch.vstack([sides, torch.stack([sides[:, 0], sides[:, 1].roll(1)], 1)])
+    labels = torch.cat([labels, torch.zeros_like(labels)])
+    screen = _perceptron(3 * vectors.shape[1], 64)
+    batches = torch.randint(len(sides), (6 * len(sides) // 256, 256), device=DEVICE)
 
     def loss(rows: Tensor) -> Tensor:
         # In use, a claim's vector is tinted by the rest of its message.
@@ -120,7 +122,7 @@ def _encode(folder: Path, tokenizer: Tokenizer, texts: Sequence[str]) -> Tensor:
     bert = Bert(folder, DEVICE)
     ids = _padded([[tokenizer.first, *tokenizer.ids(text)[:LONGEST], tokenizer.last] for text in texts])
     vectors = torch.empty(len(texts), bert.config["hidden_size"], device=DEVICE)
-    for rows, width in _batches(ids, shuffled=False, size=2 * BATCH):
+    for rows, width in _batches(ids, shuffled=False, size=256):
         batch = ids[rows, :width]
         with torch.autocast(DEVICE, torch.bfloat16, enabled=_HAS_BFLOAT16):
             states = bert(batch, torch.zeros_like(batch)).float()
@@ -128,7 +130,7 @@ def _encode(folder: Path, tokenizer: Tokenizer, texts: Sequence[str]) -> Tensor:
     return normalize(vectors)
 
 
-def _batches(ids: Tensor, shuffled: bool, size: int = BATCH) -> list[tuple[Tensor, int]]:
+def _batches(ids: Tensor, shuffled: bool, size: int) -> list[tuple[Tensor, int]]:
     """Rows of roughly one length, and the width that holds them."""
     lengths = (ids >= 0).sum(1)
     order = (lengths + 8 * shuffled * torch.rand(len(ids), device=DEVICE)).argsort()

@@ -32,7 +32,7 @@ class Bars(NamedTuple):
 
 NOTES = Bars(screen=-4, read=0.4, misses=2)
 # A chat yields hundreds of loosely worded claims a person, nearly all of them compatible.
-CHATS = Bars(screen=-0.5, read=1, misses=1)
+CHATS = Bars(screen=-1.5, read=0.8, misses=1)
 
 
 def can_conflict(claim: Claim, is_note: bool) -> bool:
@@ -54,12 +54,12 @@ class Judge:
         if not others or not (scorer := self._scorer(encoder)):
             return []
         rough = scorer.screen(unpack(claim.vectors)[0], np.vstack([unpack(other.vectors) for other in others]))
+        bars = NOTES if claim.is_note else CHATS
         found, misses = [], 0
         for index in np.argsort(-rough):
             other = others[index]
-            bars = NOTES if claim.is_note and other.is_note else CHATS
             if rough[index] < bars.screen or misses >= bars.misses:
-                continue
+                break
             if _conflict(scorer, *_in_order(claim, other), bars.read):
                 found.append(other)
             else:

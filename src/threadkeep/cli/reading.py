@@ -118,3 +118,17 @@ def changes(
     """List what was moved, cancelled, done or contradicted."""
     filters = given(subject=subject, since=since, until=until)
     return keep.changes(**scope(user, group, all_groups), **filters, limit=limit, offset=offset)
+
+
+@app.command()
+@on_project(shown.clusters)
+def clusters(
+    keep: Keep,
+    user: User = None,
+    group: Groups = None,
+    all_groups: AllGroups = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Any:
+    """List current claims by whom and what they are about."""
+    return keep.clusters(**scope(user, group, all_groups), limit=limit, offset=offset)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from threadkeep.cli.output import count, say, warn
 
 if TYPE_CHECKING:
+    from threadkeep.model.clusters import ClusterPage
     from threadkeep.model.conflicts import ChangePage, Conflict, ConflictPage
     from threadkeep.model.groups import GroupPage, ImportSummary
     from threadkeep.model.memories import Memory, MemoryPage
@@ -75,6 +76,14 @@ def changes(page: ChangePage) -> None:
         memory(change.before, "before")
         memory(change.after, "after")
     _total(page.changes, page.total)
+
+
+def clusters(page: ClusterPage) -> None:
+    for cluster in page.clusters:
+        say(f"{cluster.subject or 'The group'}: {cluster.attribute.replace('_', ' ')}", bold=True)
+        for claim in cluster.claims:
+            memory(claim)
+    _total(page.clusters, page.total)
 
 
 def conflict(found: Conflict) -> None:

@@ -22,13 +22,12 @@ from threadkeep.store.transaction import Transaction
 def export(engine: Engine, user_id: str) -> PersonalData:
     """All that erasing them would remove. What is under a session owner or in a sub-project is in `related`."""
     data, user_ids = _export(engine, user_id), owners.aliases(engine, user_id)
-    related = []
     unpinned = engine.acting_as(replace(engine.caller, pinned_user=None))
     for place in (unpinned, *owners.subprojects(unpinned)):
         with place.read() as db:
-            found = owners.known(db, user_ids).values()
-        related += [_export(place, each) for each in found if place is not unpinned or each not in user_ids]
-    return data.model_copy(update={"related": related})
+            found = sorted(owners.known(db, user_ids).values())
+        data.related += [_export(place, each) for each in found if place is not unpinned or each not in user_ids]
+    return data
 
 
 def _export(engine: Engine, user_id: str) -> PersonalData:
@@ -50,7 +49,6 @@ def _export(engine: Engine, user_id: str) -> PersonalData:
             group.participants = [listed[space_id]]
         return PersonalData(
             user_id=user_id,
-            number=max(person, 0),
             groups=groups,
             memories=views.show(db, scope, current.values()),
             revisions=history.revisions_of(db, [record.id for record in current.values() if record.kind == NOTE]),

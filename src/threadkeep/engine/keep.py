@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from threadkeep.engine import (
     access,
+    clusters,
     conflicts,
     erasure,
     forgetting,
@@ -26,6 +27,7 @@ from threadkeep.engine import (
 from threadkeep.engine.core import Engine
 from threadkeep.formats import groupchat
 from threadkeep.model.chats import Scene
+from threadkeep.model.clusters import ClusterPage, ClustersRequest
 from threadkeep.model.conflicts import (
     ChangePage,
     ChangesRequest,
@@ -148,6 +150,10 @@ class Threadkeep:
     def changes(self, **options: Any) -> ChangePage:
         """What was moved, cancelled, done or contradicted (`ChangesRequest`)."""
         return listing.changes(self.engine, checked(ChangesRequest, **options))
+
+    def clusters(self, **options: Any) -> ClusterPage:
+        """Current claims, gathered by whom and what they are about (`ClustersRequest`)."""
+        return clusters.clusters(self.engine, checked(ClustersRequest, **options))
 
     def add_note(self, text: str, *, user_id: str, **options: Any) -> AddedNote:
         """Remember something about an end user (`NewNote`)."""

@@ -1,11 +1,13 @@
 """Housekeeping that spans projects."""
 
+from collections import Counter
+
 from threadkeep.engine import projects, sources
 from threadkeep.engine.core import Engine
 from threadkeep.model.privacy import Receipt
 from threadkeep.model.rows import from_micros
 from threadkeep.model.scope import Caller
-from threadkeep.store import history, jobs, listing, spaces, tenancy
+from threadkeep.store import entries, history, jobs, listing, spaces, tenancy
 
 
 def resume(engine: Engine) -> None:
@@ -32,13 +34,15 @@ def purge_expired(engine: Engine) -> None:
 
 def _purge_some(engine: Engine) -> bool:
     with engine.write() as db:
-        expired = listing.expired(db)
+        expired, turns = listing.expired(db), 0
         if oldest := projects.oldest_kept(db):
-            expired += listing.messages_before(db, [space.id for space in spaces.everything(db)], oldest)
-        if not expired:
+            space_ids = [space.id for space in spaces.everything(db)]
+            expired += listing.messages_before(db, space_ids, oldest)
+            turns = entries.remove_turns_before(db, space_ids, oldest)
+        if not expired and not turns:
             db.abandon()
             return False
-        removed, ids = sources.remove(db, expired), [record.id for record in expired]
+        removed, ids = sources.remove(db, expired) + Counter(turn=turns), [record.id for record in expired]
         receipt = Receipt(id=None, action="expire", memory_ids=ids, removed=removed, time=from_micros(db.now))
         history.record(db, receipt, person=0)
     return True

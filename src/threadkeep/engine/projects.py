@@ -1,5 +1,6 @@
 """A project's own settings."""
 
+from threadkeep.engine import owners
 from threadkeep.engine.core import Engine
 from threadkeep.language import secrets
 from threadkeep.model.projects import ProjectSettings
@@ -17,7 +18,10 @@ def configure(engine: Engine, change: ProjectSettings) -> ProjectSettings:
     engine.refuse_pinned("change a project's settings")
     with engine.write() as db:
         tenancy.change_settings(db, change.model_dump(exclude_unset=True))
-        return ProjectSettings(**db.settings)
+    for inner in owners.subprojects(engine):
+        with inner.write() as inner_db:
+            tenancy.change_settings(inner_db, db.settings)
+    return ProjectSettings(**db.settings)
 
 
 def masked(db: Transaction, text: str) -> tuple[str, int]:

@@ -7,7 +7,7 @@ from threadkeep.engine import distilling, owners, worker
 from threadkeep.engine.core import Engine
 from threadkeep.engine.masking import masked_json
 from threadkeep.model.claims import Claim
-from threadkeep.model.entries import Deleted, NewTurn, Origin, TranscriptTurn
+from threadkeep.model.entries import Deleted, NewTranscriptTurn, Origin, TranscriptTurn
 from threadkeep.model.rows import from_micros, to_micros
 from threadkeep.store import entries
 from threadkeep.store.entries import UNNUMBERED, Entry, Kind
@@ -20,7 +20,9 @@ class Appended(NamedTuple):
     masked: int = 0
 
 
-def append(engine: Engine, origin: Origin, session_id: str, turns: Sequence[NewTurn], extract: bool) -> list[Appended]:
+def append(
+    engine: Engine, origin: Origin, session_id: str, turns: Sequence[NewTranscriptTurn], extract: bool
+) -> list[Appended]:
     """Store turns in one transaction. With `extract`, what the end user claims in them becomes notes."""
     engine.require_user(origin.user_id)
     asked = [None, *(turn.content if turn.role == "assistant" else None for turn in turns)]
@@ -71,7 +73,7 @@ def _path(db: Transaction, session_id: str, source: str | None) -> str:
 
 
 def _append(
-    engine: Engine, db: Transaction, origin: Origin, session_id: str, turn: NewTurn, claims: Sequence[Claim]
+    engine: Engine, db: Transaction, origin: Origin, session_id: str, turn: NewTranscriptTurn, claims: Sequence[Claim]
 ) -> Appended:
     where = (Kind.TURN.name, session_id, origin.source)
     names = [

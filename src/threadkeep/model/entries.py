@@ -3,24 +3,12 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, Field
-from pydantic_core import PydanticSerializationError, from_json, to_json
+from pydantic import BaseModel, Field
 
 from threadkeep.model.chats import MAX_TEXT_LENGTH
-from threadkeep.model.fields import Id, Metadata, Moment, Number, Request
+from threadkeep.model.fields import Id, JsonObject, JsonValue, Metadata, Moment, Number, Request
 from threadkeep.model.notes import Label
 
-
-def _storable(value: Any) -> Any:
-    try:
-        from_json(to_json([[[[value]]]]), allow_inf_nan=False)  # it must still be readable inside a row or an export
-    except (ValueError, PydanticSerializationError):
-        raise ValueError("expected JSON with finite numbers, whole characters and under 190 levels") from None
-    return value
-
-
-Payload = Annotated[Any, AfterValidator(_storable)]
-Value = Annotated[dict[str, Any], AfterValidator(_storable)]
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 Key = Annotated[str, Field(min_length=1, max_length=4096)]
 Prefix = Annotated[list[Id], Field(max_length=20)]
@@ -35,12 +23,12 @@ class Origin(Request):
     metadata: Metadata = Field(default={})
 
 
-class NewTurn(Request):
+class NewTranscriptTurn(Request):
     role: Label = Field(description="Notes are drawn only from `user`")
     content: Text
     seq: Number | None = None
     occurred_at: Moment | None = None
-    payload: Payload = None
+    payload: JsonValue = None
     idempotency_key: Id | None = None
 
 
@@ -66,7 +54,7 @@ class Shelf(Request):
 
 class NewItem(Request):
     key: Key
-    value: Value
+    value: JsonObject
     text: Text | None = Field(default=None, description="What it is searched by; by default, the value's JSON")
     index: bool = Field(default=True, description="Search it by meaning, and not only by its words")
     extract: bool = Field(default=False, description="Draw notes from its text")

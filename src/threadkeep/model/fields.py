@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from threadkeep.errors import InvalidInput, Problem
 from threadkeep.model.chats import MAX_ID_LENGTH
@@ -27,18 +27,28 @@ def _through_the_day(given: object) -> object:
     return f"{given}T23:59:59.999999" if is_day else given
 
 
-def _as_json(metadata: dict[str, Any]) -> dict[str, Any]:
-    encoded = to_json(metadata)
-    if len(encoded) > MAX_METADATA_BYTES:
+def _as_json(value: Any) -> Any:
+    """The value as it will be read back. It is tried a few levels down, where it will sit in a row or an export."""
+    try:
+        [[[[[[[[read_back]]]]]]]] = from_json(to_json([[[[[[[[value]]]]]]]]), allow_inf_nan=False)
+    except (ValueError, PydanticSerializationError):
+        raise ValueError("expected JSON with finite numbers, whole characters and at most 190 levels") from None
+    return read_back
+
+
+def _small(metadata: dict[str, Any]) -> dict[str, Any]:
+    if len(to_json(metadata)) > MAX_METADATA_BYTES:
         raise ValueError(f"expected at most {MAX_METADATA_BYTES} bytes of JSON")
-    return dict(from_json(encoded, allow_inf_nan=False))
+    return metadata
 
 
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH)]
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 Moment = Annotated[datetime, AfterValidator(_with_offset)]  # UTC unless it says otherwise
 LastMoment = Annotated[Moment, BeforeValidator(_through_the_day)]  # a bare date means all of that day
-Metadata = Annotated[dict[str, Any], AfterValidator(_as_json)]
+JsonValue = Annotated[Any, AfterValidator(_as_json)]
+JsonObject = Annotated[dict[str, Any], AfterValidator(_as_json)]
+Metadata = Annotated[JsonObject, AfterValidator(_small)]
 Several = Annotated[list[T], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from threadkeep.model.conflicts import Conflict
+from threadkeep.model.entries import StateItem, TranscriptTurn
 from threadkeep.model.fields import Id, Number, Request
 from threadkeep.model.groups import Group
 from threadkeep.model.memories import Memory
@@ -56,9 +57,11 @@ class PersonalData(BaseModel):
     """Everything that is kept of one end user."""
 
     user_id: str
-    number: int = Field(description="Stands for them inside the project; 0 if they are unknown")
     groups: list[Group]
     memories: list[Memory]
     revisions: dict[int, list[Revision]]
     conflicts: list[Conflict]
+    transcripts: list[TranscriptTurn]
+    state: list[StateItem]
+    related: list["PersonalData"] = Field(default=[], description="The same, from session owners and sub-projects")
     generated_at: datetime

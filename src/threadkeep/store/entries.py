@@ -53,7 +53,7 @@ _BY_ID = _ENTRIES.where(among(_c.id, "ids")).order_by(_c.id)
 _ANYWHERE = select(*_ENTRIES.selected_columns).where(ours(entries))
 _BY_KEY = [_ANYWHERE.where(among(column, "keys")) for column in (_c.key, _c.other_key)]
 _COUNTS = select(_c.kind, func.count()).where(ours(entries), _IN_SPACES).group_by(_c.kind)
-_OLDER = (_IN_SPACES, _c.kind == bindparam("of_kind"), _c.time < bindparam("oldest"))
+_OLDER = (_IN_SPACES, _c.kind == int(Kind.TURN), _c.time < bindparam("oldest"))
 
 
 def path(db: Transaction, kind: Kind, *names: str) -> str:
@@ -100,8 +100,8 @@ def remove(db: Transaction, found: Sequence[Entry]) -> None:
     contents.delete_rows(db, entries, _IN_SPACES, among(_c.id, "ids"), spaces=spaces, ids=ids)
 
 
-def remove_older(db: Transaction, spaces: Collection[int], kind: Kind, oldest: int) -> int:
-    return contents.delete_rows(db, entries, *_OLDER, spaces=spaces, of_kind=int(kind), oldest=oldest)
+def remove_turns_before(db: Transaction, spaces: Collection[int], oldest: int) -> int:
+    return contents.delete_rows(db, entries, *_OLDER, spaces=spaces, oldest=oldest)
 
 
 def _range(prefix: str) -> dict[str, str]:

@@ -67,7 +67,7 @@ def test_overruling_an_allergy_is_never_recommended(ms):
     assert decision["recommended_memory_id"] is None
 
 
-def test_clusters_gather_one_matter_and_keep_others_apart(keep, ms):
+def test_clusters_gather_one_matter_and_keep_others_apart(keep, ms, raw):
     keep.import_chat(chat("team", "ada: I live in Lisbon.", "ben: I am allergic to pollen."), "group_chat")
     notes = ["I am allergic to peanuts.", "I am allergic to walnuts.", "I prefer window seats.", "I prefer jazz."]
     peanuts, walnuts, *_ = (ms.add(text).id for text in notes)
@@ -76,3 +76,5 @@ def test_clusters_gather_one_matter_and_keep_others_apart(keep, ms):
     assert (first["entity"], first["attribute"], first["memory_ids"]) == ("ada", "allergy", [walnuts, peanuts])
     assert [len(cluster["claims"]) for cluster in rest] == [1, 1, 1]
     assert ms.clusters(limit=1) == {"clusters": [first], "total": 4}
+    assert raw.get("/v1/clusters").json() == keep.clusters(user_id="ada").model_dump(mode="json")
+    assert sorted(cluster.subject for cluster in keep.clusters(group_id="team").clusters) == ["ada", "ben"]

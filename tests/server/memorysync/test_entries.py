@@ -159,7 +159,9 @@ def test_entries_follow_a_merge(keep, connect):
 def test_turns_are_kept_no_longer_than_messages(keep, ms):
     old = (datetime.now(UTC) - timedelta(days=9)).isoformat()
     turns = [{"role": "tool", "content": "Old", "occurred_at": old}, {"role": "tool", "content": "New"}]
-    ms.append_history(**ADA, session_id="s", turns=turns)
+    sessions = [ADA | {"tenant_id": tenant, "session_id": "s"} for tenant in ("default", "inner")]
+    for session in sessions:
+        ms.append_history(**session, turns=turns)
     keep.configure(max_message_days=7)
     maintenance.purge_expired(keep.engine)
-    assert contents(ms.list_history(**ADA, session_id="s")) == ["New"]
+    assert [contents(ms.list_history(**session)) for session in sessions] == [["New"], ["New"]]

@@ -32,7 +32,7 @@ def test_the_client_raises_its_own_errors(ms, connect):
         assert ("details" in body["error"]) == (status == 422)
 
 
-def test_bad_input_is_a_422_that_stores_nothing(keep, raw):
+def test_bad_input_is_a_422_that_stores_nothing(raw):
     put = OWNER | {"namespace": ["n"], "key": "k"}
     append = OWNER | {"session_id": "s"}
     bad = {
@@ -58,7 +58,7 @@ def test_bad_input_is_a_422_that_stores_nothing(keep, raw):
             assert response.status_code == 422, (path, body)
             assert isinstance(response.json()["error"]["details"], list)
     assert raw.get("/v1/memory/default/ada/list", params={"metadata": "{"}).status_code == 422
-    assert keep.export_user("ada").number == 0
+    assert raw.get("/memory/export").json()["user_id"] == 0
 
 
 def test_the_deepest_json_that_is_taken_can_be_read_back(raw):
@@ -66,7 +66,7 @@ def test_the_deepest_json_that_is_taken_can_be_read_back(raw):
         ("/v1/state/put", OWNER | {"namespace": ["n"], "key": "k", "index": False}, "value"),
         ("/memory/add", {"text": "Hi"}, "metadata"),
     ]:
-        statuses = [raw.post(path, json=body | {field: nested(depth)}).status_code for depth in (190, *range(195, 203))]
+        statuses = [raw.post(path, json=body | {field: nested(depth)}).status_code for depth in range(190, 203)]
         assert (statuses[0] < 300, statuses[-1], max(statuses)) == (True, 422, 422)
     for path in ("/v1/export?user_id=ada", "/memory/export"):
         raw.get(path).raise_for_status()

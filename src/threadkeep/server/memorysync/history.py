@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from threadkeep.engine import transcripts
-from threadkeep.model.entries import NewTurn, Origin
+from threadkeep.model.entries import NewTranscriptTurn, Origin
 from threadkeep.model.fields import Id, Metadata, Number
 from threadkeep.model.notes import Label
 from threadkeep.server.dialects import Acting
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/v1/history")
 TurnId = Annotated[Number, BeforeValidator(lambda id: id.removeprefix("h_") if isinstance(id, str) else id)]
 
 
-class HistoryTurn(NewTurn):
+class HistoryTurn(NewTranscriptTurn):
     model_config = ConfigDict(extra="ignore")
 
     role: Annotated[Label, Field(min_length=1), AfterValidator(wire.role)]

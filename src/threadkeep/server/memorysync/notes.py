@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from typing import Any, Self
 
 from fastapi import APIRouter, Response
-from pydantic import AliasChoices, Field, SkipValidation, model_validator
+from pydantic import AliasChoices, ConfigDict, Field, SkipValidation, model_validator
 
 from threadkeep.engine import notes, personal
 from threadkeep.errors import InvalidInput, Problem
-from threadkeep.model.fields import Id, Metadata, Moment, Number, Share, checked
-from threadkeep.model.notes import Label, NewNote, NoteChange, NoteText, Tags
+from threadkeep.model.fields import Id, Moment, Number, checked
+from threadkeep.model.notes import NewNote, NoteChange, NoteText
 from threadkeep.model.personal import PersonalRequest
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.server.dialects import failure_of
@@ -22,13 +22,8 @@ from threadkeep.server.memorysync.wire import Body, reply
 router = APIRouter(prefix="/memory")
 
 
-class _Fields(Body):
-    text: NoteText | None = None
-    tags: Tags | None = None
-    importance: Share | None = None
-    metadata: Metadata | None = None
-    source: Label | None = None
-    event_type: Label | None = None
+class _Fields(NoteChange, Body):
+    model_config = ConfigDict(extra="ignore")
 
 
 class NewMemory(_Fields):

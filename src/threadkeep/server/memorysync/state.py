@@ -5,8 +5,8 @@ from pydantic import AliasChoices, Field
 
 from threadkeep.engine import state
 from threadkeep.engine.core import Engine
-from threadkeep.model.entries import Key, Namespace, NewItem, Prefix, Shelf, Text, Value
-from threadkeep.model.fields import Metadata, Number
+from threadkeep.model.entries import Key, Namespace, NewItem, Prefix, Shelf, Text
+from threadkeep.model.fields import JsonObject, Metadata, Number
 from threadkeep.model.notes import Label
 from threadkeep.server.dialects import Acting
 from threadkeep.server.memorysync import wire
@@ -30,7 +30,7 @@ class StateGet(_InNamespace):
 
 
 class StatePut(StateGet):
-    value: Value
+    value: JsonObject
     text: Text | None = None
     index: bool = True
     extract: bool = False

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
 
-from threadkeep.engine import conflicts, erasure, listing, notes, profiles, projects, recall, turns
+from threadkeep.engine import clusters, conflicts, erasure, listing, notes, profiles, projects, recall, turns
+from threadkeep.model.clusters import ClusterPage, ClustersRequest
 from threadkeep.model.conflicts import ChangePage, ChangesRequest, ConflictPage, ConflictsRequest
 from threadkeep.model.fields import Id, Number, Paged
 from threadkeep.model.groups import GroupPage, GroupsRequest
@@ -82,6 +83,12 @@ def list_groups(engine: Acting, request: Annotated[GroupsRequest, Query()]) -> G
 def list_changes(engine: Acting, request: Annotated[ChangesRequest, Query()]) -> ChangePage:
     """What was moved, cancelled, done or contradicted, newest first."""
     return listing.changes(engine, request)
+
+
+@router.get("/clusters")
+def list_clusters(engine: Acting, request: Annotated[ClustersRequest, Query()]) -> ClusterPage:
+    """Current claims, gathered by whom and what they are about."""
+    return clusters.clusters(engine, request)
 
 
 @router.get("/conflicts")

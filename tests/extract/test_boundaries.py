@@ -93,6 +93,10 @@ def test_late_thanks_or_a_late_answer_stays_for_a_day(cuts, line, replies):
     assert cuts(talk([*BREAD, line], {4: timedelta(days=3)}, replies)) == [4]
 
 
+def test_late_thanks_do_not_hide_a_silence(cuts):
+    assert cuts(talk([*BREAD[:2], "ada: Thanks!", *BREAD[2:]], {2: timedelta(hours=9)})) == [3]
+
+
 def test_no_cut_parts_a_reply_from_its_thread(cuts):
     lines = [*TRAIN, BREAD[0], "ben: The Leeds train leaves from platform 4."]
     assert 4 not in cuts(talk(lines, {4: timedelta(hours=3)}, replies={5: 0}))

@@ -63,6 +63,13 @@ def test_a_date_is_read_by_the_day_and_tense_of_its_message(text, first, last, r
         ("I'm flying home for Thanksgiving", "I'm flying home for Thanksgiving (27 November 2025)"),
         ("I read next week's plan", "I read the 10–16 March 2025 plan"),
         ("I'll skip tomorrow's meeting", "I'll skip the 6 March 2025 meeting"),
+        ("I liked Greg's February 15 session", "I liked Greg's 15 February 2025 session"),
+        ("I'll swim twice a week starting June 10", "I'll swim twice a week starting 10 June 2025"),
+        ("It's the shelter I worked at yesterday", "It's the shelter I worked at on 4 March 2025"),
+        ("I'll take Friday off", "I'll take 7 March 2025 off"),
+        ("Today's been calm", "5 March 2025's been calm"),
+        ("卡片今晚上线", "卡片2025年3月5日晚上上线"),
+        ("谢谢你这几天的帮助", "谢谢你2025年3月3日至3月5日左右的帮助"),
         ("I quit a year and a half ago", "I quit in September 2023"),
         ("I was ill a few days ago", "I was ill around 2 March 2025"),
         ("论坛的时间是下周六下午两点", "论坛的时间是2025年3月15日下午两点"),
@@ -78,6 +85,9 @@ def test_the_wording_takes_the_place_of_the_words(text, expected):
     "text",
     [
         "I may be wrong",
+        "I watched The Day After Tomorrow",
+        "the best time of the year",
+        "We were down 10 in the 4th.",
         "We sat in the sun",
         "a fan of Christmas decorations",
         "I'll ski during the winter break",
@@ -98,7 +108,9 @@ def test_what_only_looks_like_a_date_is_left_alone(text):
     assert find_dates(text, WEDNESDAY) == []
 
 
-@pytest.mark.parametrize("text", ["I swim every Tuesday", "I usually rest on Sunday", "我每周三游泳"])
+@pytest.mark.parametrize(
+    "text", ["I swim every Tuesday", "I usually rest on Sunday", "During Easter, we usually hike", "我每周三游泳"]
+)
 def test_a_habit_is_recurring(text):
     assert [found.role for found in find_dates(text, WEDNESDAY)] == ["recurring"]
 

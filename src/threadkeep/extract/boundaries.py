@@ -53,11 +53,13 @@ class _Talk:
         return self._turns[index].speaker.assistant and not self._turns[index - 1].speaker.assistant
 
     def moves_on(self, first: int, index: int) -> bool:
-        wait = self._turns[index].time - self._turns[index - 1].time
-        if wait > LATEST_ANSWER:
+        if self._turns[index].time - self._turns[index - 1].time > LATEST_ANSWER:
             return True
         if self.answers(index) or self._gists[index].acknowledges or self._replies(first, index, index + 1):
             return False
+        # Late thanks do not hide the silence before them.
+        last = next((n for n in range(index - 1, first, -1) if not self._gists[n].acknowledges), first)
+        wait = self._turns[index].time - self._turns[last].time
         if wait > SILENCE:
             return True
         only_greeted = all(gist.greets or gist.acknowledges for gist in self._gists[first:index])

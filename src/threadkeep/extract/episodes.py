@@ -1,7 +1,6 @@
 """A MemCell's title and short account: who talked about what, and its highlights in reported speech."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from threadkeep.extract import highlights
@@ -53,15 +52,15 @@ class _Writer:
 
     def _topics(self) -> list[str]:
         """Up to two phrases: ones that the talk comes back to, or compounds that its highlights name."""
-        scores: Counter[str] = Counter()
+        scores: dict[str, float] = {}
         words: dict[str, frozenset[str]] = {}
         for line in sorted(self._lines, key=lambda line: -line.worth - (line in self._chosen))[:_TOPIC_LINES]:
             for phrase in self._narrator.topics(line.words) if line.worth else ():
                 found = words[phrase] = frozenset(terms(phrase))
                 if found and found.isdisjoint(self._people):
-                    scores[phrase] = max(scores[phrase] + 0.3, self._salience(phrase, found, line))
+                    scores[phrase] = max(scores.get(phrase, 0) + 0.3, self._salience(phrase, found, line))
         about: list[str] = []
-        for phrase, score in scores.most_common():
+        for phrase, score in sorted(scores.items(), key=lambda scored: -scored[1]):
             is_new = all(words[phrase].isdisjoint(words[other]) for other in about)
             if len(about) < 2 and score >= 1.8 + 0.5 * len(about) and is_new:
                 about.append(phrase)

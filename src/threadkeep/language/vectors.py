@@ -10,14 +10,15 @@ HEADER = 2  # bytes, holding the dimension
 
 def normalise(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    unit: Vectors = np.divide(vectors, np.maximum(lengths, np.float32(1e-9)))
+    return unit
 
 
 def pack(vectors: Vectors) -> bytes:
     """One vector, or a matrix of them. Only directions are kept, so each row may use the whole int8 range."""
     largest = np.maximum(np.abs(vectors).max(axis=-1, keepdims=True), 1e-9)
     quantised: NDArray[np.int8] = np.rint(vectors * (127 / largest)).astype(np.int8)
-    return quantised.shape[-1].to_bytes(HEADER, "little") + quantised.tobytes()
+    return int(quantised.shape[-1]).to_bytes(HEADER, "little") + quantised.tobytes()
 
 
 def unpack(packed: bytes) -> Vectors:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from threadkeep.extract.english.reporting import VERBS, headline, is_whole, reported
-from threadkeep.extract.english.topics import topics
+from threadkeep.extract.english import reporting
+from threadkeep.extract.english import topics as noun_phrases
 from threadkeep.extract.saying import Saying
 from threadkeep.language.english.date_words import MONTH_NAMES
 from threadkeep.language.words import terms
 
-__all__ = ["headline", "is_whole", "topics"]
+headline, is_whole, topics = reporting.headline, reporting.is_whole, noun_phrases.topics
 
 SENTENCE_LENGTH = 180  # characters
 TITLE_LENGTH = 80
@@ -82,13 +82,13 @@ def call(name: str) -> str:
 
 
 def report(saying: Saying) -> str | None:
-    told = reported(saying)
+    told = reporting.reported(saying)
     return told and f"{saying.speaker} {told}."
 
 
 def quote(saying: Saying) -> str:
     mark = "" if saying.words.rstrip('"”').endswith(tuple(".!?…")) else "?" if saying.manner == "asks" else "."
-    return f"{saying.speaker} {VERBS[saying.manner]}: “{_capital(saying.words)}{mark}”"
+    return f"{saying.speaker} {reporting.VERBS[saying.manner]}: “{_capital(saying.words)}{mark}”"
 
 
 def title(about: Sequence[str]) -> str:

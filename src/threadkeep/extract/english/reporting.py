@@ -171,7 +171,7 @@ def _about_listener(words: list[Word]) -> list[Word]:
 def _lowered(words: list[Word], saying: Saying) -> list[Word]:
     """The first word keeps its capital where it may be a name."""
     first = words[0]
-    is_common = not lex.is_content(first.low) or re.search(r"(?:[^aiusm]s|ing|ion|ment|ity)$", first.low)
+    is_common = not lex.is_content(first.low) or bool(re.search(r"(?:[^aiusm]s|ing|ion|ment|ity)$", first.low))
     is_common = is_common or f" {first.low}" in saying.context
     is_name = not first.text.istitle() or re.search(rf"[a-z,] {re.escape(first.text)}\b", saying.context)
     return (

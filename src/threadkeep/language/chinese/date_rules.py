@@ -181,7 +181,9 @@ def _holiday(match: Match, now: Now) -> Period:
     return day if now.tense else weak(day)
 
 
-@rules.atom(r"(?P<which>大?[前后]|[昨今明])(?:天|(?<=[昨今明])(?:日(?!头条|之)|儿个?|(?P<clock>[早晚])上?))")
+@rules.atom(
+    r"(?P<which>大?[前后]|[昨今明])(?:天|(?<=[昨今明])(?:日(?!头条|之)|儿个?|(?P<clock>[早晚])(?:上(?![线班课传]))?))"
+)
 def _near_day(match: Match, now: Now) -> Period:
     day = now.today + _NEAR[match["which"]] * DAY
     return Period(day, day, clock=f"{match['clock']}上" if match["clock"] else "")
@@ -262,7 +264,7 @@ def _stretch(match: Match, now: Now) -> Period | None:
         return None  # "前三天" is as often the first three days
     if match["which"] == "前" and match[0].endswith(("几天", "两天")):  # "the other day"
         return periods.counted(now.today, -count, grain, approximate=True)
-    back = match["which"] in ("过去", "最近", "近", "前", "上") or (match["which"] == "这" and now.tense == "past")
+    back = match["which"] in ("过去", "最近", "近", "前", "上") or (match["which"] == "这" and now.tense != "future")
     period = periods.stretch(now.today, -count if back else count, grain)
     if match["which"] == "这":  # today is one of these days
         period = (

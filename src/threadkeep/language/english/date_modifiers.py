@@ -105,7 +105,7 @@ def _nth(match: Match, now: Now, period: Period) -> Period | None:
 @rules.prefix(r"(?:the )?(?P<unit>weekend|week) (?:of|commencing|beginning|starting|ending)(?: on)? ")
 @rules.suffix(r" (?P<unit>weekend)")
 def _around(match: Match, now: Now, period: Period) -> Period | None:
-    if not period.dated:
+    if not period.dated or match.string.endswith((" a ", " per ", " each "), 0, match.start()):
         return None
     if match["unit"] == "week":
         return replace(whole(period.start, "week"), relative=period.relative)

@@ -159,7 +159,8 @@ def _the_other_day(match: Match, now: Now) -> Period:
 
 @rules.atom(r"the (?:next|following) day|the day after(?= ?(?:$|[.,!?]))")
 def _next_day(match: Match, now: Now) -> Period | None:
-    return None if now.tense == "past" else on(now.today + DAY)
+    day = on(now.today + DAY)
+    return None if now.tense == "past" else day if now.tense else weak(day)
 
 
 @rules.atom(r"now|date|(?:the )?present")
@@ -242,7 +243,8 @@ def _season(match: Match, now: Now) -> Period | None:
     if match["year"]:
         return periods.calendar_unit(now, year_of(match), month, "season")
     season = yearly(now, match["which"], lambda near: whole(date(near.year, month, 1), "season"))
-    return season if match["which"] else weak(season) if now.tense == "future" else None
+    is_ahead = now.tense == "future" and re.compile(NO_NOUN).match(match.string, match.end())
+    return season if match["which"] else weak(season) if is_ahead else None
 
 
 @rules.atom(rf"(?:(?P<year>{FULL_YEAR})[- ]?)?(?P<kind>[qh])(?P<position>[1-4])")
@@ -294,7 +296,11 @@ def _century(match: Match, now: Now) -> Period:
 )
 def _which_unit(match: Match, now: Now) -> Period | None:
     offset, grain = offset_of(match["which"]), UNITS[match["unit"]][1]
-    if match["which"] in ("following", "previous", "prior") and now.tense == "past" and match[0].startswith("the"):
+    if (
+        match["which"] in ("following", "next", "previous", "prior")
+        and now.tense == "past"
+        and match[0].startswith("the")
+    ):
         return None
     if grain == "weekend" and now.today.weekday() < calendar.SATURDAY:
         offset = 0 if "coming" in match["which"] else -1 if now.tense == "past" and not offset else offset

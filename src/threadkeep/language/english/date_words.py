@@ -117,7 +117,7 @@ def yearly(now: Now, which: str | None, make: Callable[[date], Period]) -> Perio
             return usual
         if current.start <= now.today <= current.end:
             return current
-        return usual if now.tense else make(now.today)
+        return usual if now.tense or make(now.today).end < now.today else make(now.today)
     tense: periods.Tense = "past" if offset < 0 else "future"
     found = periods.nearest(Now(now.today, tense, strict=True), Cycle.YEAR, make)
     under_way = found.start <= now.today <= found.end

@@ -56,6 +56,7 @@ _OPENERS = word_set("""
     to through till until on within less than under other same time part mlk martin luther king president presidents
     women international workers earth columbus cyber
 """)
+_PLAIN_WORDS = word_set("the day days after before tomorrow yesterday last next night week weeks year years later")
 _NUMBER_WORD = re.compile(rf"{COUNT}|{ORDINAL}")
 _WORD = re.compile(r"[a-z0-9]+")
 _DIGIT = re.compile(r"[0-9]")
@@ -70,13 +71,23 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(("on", "in", "at", "during", "over", "for", "of", "from", "to", "around", "between"), "on"),
 }
 _PREPOSITION = re.compile(rf"\b({'|'.join(_ROLES)}) \Z")
+# It belongs to the verb in "what have you been up to today".
+_STRANDED = re.compile(
+    r"(?:on|at|in|up to|to(?! tomorrow)) "
+    r"(?:today|tonight|tomorrow|yesterday|(?:this|last) (?:morning|evening|night))\b(?!')"
+)
 _REACH = 16  # characters, for the longest preposition or determiner
 _DUE = re.compile(r"\b(?:due|deadline)(?: is| back|:)? \Z")
 _BEFORE_NOUN = re.compile(
     r"\b(?:the|an?|my|our|your|his|her|their|that|about|than|like|with|miss(?:ed)?|see|prefer|pick(?:ed)?|cho+se|suggest"
-    r"|spen[dt]|enjoy(?:ed)?|took|take|taking) \Z"
+    r"|spen[dt]|enjoy(?:ed)?|an? [a-z]+"
+    r"|(?!(?:it|that|he|she|what|there|who)')\w+'s) \Z"
 )
-_AS_SUBJECT = re.compile(r" (?:is|was|has|had|will|would|works|went|marks|feels|felt)\b")
+_AS_SUBJECT = re.compile(
+    r"(?: (?:is|was|has|had|will|would|works|goes|went|marks|feels|felt)|'s (?:been|an?|the|not|going))\b"
+)
+_CLAUSE_OPENING = re.compile(r"(?:^|\b(?:hope|think|and|but|so) |, )\Z")
+_IDIOMS = ("to march", "to fall", "in the sun", "of the year", "of the month", "of the week")
 _GREETING = re.compile(r"\b(?:happy|merry) \Z")
 _UNCERTAIN_AFTER = ("at", "of", "to", "for", "over", "around", "up to", "within")
 _RECURRING = re.compile(
@@ -141,7 +152,14 @@ def find(sentence: str, today: date, tense: Tense | None) -> list[DateMention]:
             found.append(mention((start, habits[start]), on(today), today, "recurring", None))
         elif read := _read(text, start, Now(today, tense or _tense_near(text, start)), found):
             found.append(read)
-    return found
+    return [each for each in found if not _is_title(sentence, each)]
+
+
+def _is_title(sentence: str, found: DateMention) -> bool:
+    """As in "I watched The Day After Tomorrow". Only a month, weekday or holiday has a capital by right."""
+    words = sentence[slice(*found.span)].split()
+    capitals = [word for word in words[not found.span[0] :] if word.istitle() and word.lower() in _PLAIN_WORDS]
+    return len(capitals) > 1 and not found.name
 
 
 def _openings(text: str, habits: dict[int, int]) -> list[int]:
@@ -172,7 +190,7 @@ def _read(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMe
     if before.endswith(("$", "£", "€", "$ ", "£ ", "€ ", "#", "/", "_", ".", ":")) and not text[start].isalpha():
         return None
     leading = _PREPOSITION.search(before)
-    preposition = leading[1] if leading else None
+    preposition = leading[1] if leading and not _STRANDED.match(text, start - len(leading[0])) else None
     role = _ROLES[preposition] if preposition else "on"
     if _DUE.search(before.removesuffix(f"{preposition} ")) and role == "on":
         role = "deadline"
@@ -189,15 +207,20 @@ def _read(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMe
         return None
     if period.grain == "month" and period.cycle == Cycle.YEAR and _beside_a_day(before, text[end : end + 5]):
         return None
+    nearby = max(0, start - _CLAUSE_REACH), end + _CLAUSE_REACH * bool(period.name)
     if period.role != "on":
         role = "deadline" if preposition == "within" else period.role
-    elif period.cycle == Cycle.WEEK and not now.tense and _HABIT.search(text, max(0, start - _CLAUSE_REACH), end):
+    elif (period.cycle == Cycle.WEEK or period.name) and not now.tense and _HABIT.search(text, *nearby):
         role = "recurring"
-    if text.startswith("'s", end):
+    if text.startswith("'s", end) and not _AS_SUBJECT.match(text, end):
         return mention((start, end + 2), period, now.today, role, "'s")
     if preposition:
         return mention((start - len(preposition) - 1, end), period, now.today, role, preposition)
-    is_noun = _BEFORE_NOUN.search(before) or (not before and _AS_SUBJECT.match(text, end))
+    is_noun = (
+        text.startswith(" off", end)
+        or _BEFORE_NOUN.search(before)
+        or (_CLAUSE_OPENING.search(before) and _AS_SUBJECT.match(text, end))
+    )
     return mention((start, end), period, now.today, role, "" if is_noun else None)
 
 
@@ -217,7 +240,9 @@ def _is_believable(period: Period, preposition: str | None, words: str, text: st
         return bool(preposition) or period.grain != "day"
     if words[0].isdigit() and preposition in _UNCERTAIN_AFTER:  # "at 1800", "for 1/2 the price"
         return preposition in ("of", "for", "around") and period.grain == "year" and 1900 < period.start.year != 2000
-    return bool(preposition) and (preposition, words) not in (("to", "march"), ("to", "fall"), ("in", "the sun"))
+    if preposition == "in" and period.dated and words.endswith(("st", "nd", "rd", "th")):  # "in the 4th"
+        return False
+    return bool(preposition) and f"{preposition} {words}" not in _IDIOMS
 
 
 def _open_length(text: str, start: int, now: Now, earlier: list[DateMention]) -> DateMention | None:

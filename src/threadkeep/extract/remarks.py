@@ -39,6 +39,14 @@ class Remark:
     vague: bool = False  # it leans on something said elsewhere: "I loved it"
     traits: Sequence[str] = ()  # its words and their pattern, in a language that has a fitted scorer
 
+    def has(self, *cues: str) -> bool:
+        """Whether it has any of them."""
+        return not self.cues.isdisjoint(cues)
+
+    @property
+    def periods(self) -> list[DateMention]:
+        return [mention for mention in self.dates if mention.role != "recurring"]
+
 
 class Grammar(Protocol):
     def remarks(self, turn: Turn, room: Room, sentences: Sequence[Span]) -> Iterator[Remark]:

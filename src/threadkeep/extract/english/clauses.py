@@ -25,6 +25,8 @@ _AWAIT_VERB = frozenset(["think", "thought", "believe", "guess", "because", "whe
 _AWAIT_VERB_TOO = frozenset([("that", "my"), ("that", "the"), ("that", "our"), ("since", "my")])
 _UNDER_WAY = frozenset(["using", "staying", "planning", "recovering", "covering"])
 _GRANTING = frozenset(["since", "given", "considering"])
+_MAY_RUN_ON = lex.SUBJECTS | lex.QUESTION_WORDS | {"that", "there", "do", "are"}
+_AFTER_COMMANDS = _BEFORE_OBJECTS | lex.SUBJECTS | {"us"}
 _TAGS = frozenset(["you", "u", "yourself", "thanks", "thank", "please"])  # "I like jazz, you?"
 _BEFORE_RELATIVES = frozenset(["way", "time", "day", "year", "place", "reason", "moment", "or", "than", "like", "if"])
 _TO_BE_CONTINUED = lex.FUNCTION_WORDS - lex.AFTERTHOUGHTS - {"it", "them", "me", "you", "now", "here", "there", "again"}
@@ -106,7 +108,7 @@ def is_command(clause: Clause) -> bool:
         return True
     if words[0].low in ("always", "never"):
         return first in lex.VERBS
-    return first in lex.VERBS and (clause.verb is None or low_at(words, 1) in _BEFORE_OBJECTS | lex.SUBJECTS | {"us"})
+    return first in lex.VERBS and (clause.verb is None or low_at(words, 1) in _AFTER_COMMANDS)
 
 
 def _left_out(words: list[Word]) -> list[Word]:
@@ -209,7 +211,7 @@ def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
         has_verb = clause.verb is not None and position > clause.verb
         if word in lex.CONDITIONS and _PAUSES.isdisjoint(_lows(words[position:])):
             break  # a later "and I" is still part of the condition
-        if word not in _JOINTS and _runs_on(clause, position):
+        if word in _MAY_RUN_ON and _runs_on(clause, position):
             return position, []
         if word not in _JOINTS or (not has_verb and word in ("and", ":") and position < _LONGEST_ASIDE):
             continue
@@ -258,7 +260,7 @@ def _starts_afresh(clause: Clause, position: int) -> bool:
         return (
             words[position].low == "i" and (before in lex.EMPTY_WORDS or before in lex.INTERJECTIONS) and position < 4
         )
-    if words[position].low in ("it", "he", "she") and words[verb].low in lex.VERBS - lex.AUXILIARIES:
+    if words[position].low in ("it", "he", "she") and words[verb].low in lex.VERBS and words[verb].low != "have":
         return False  # "they want it live"
     if words[position].low == "that":
         return low_at(words, verb + 1) in ("why", "how", "what")
@@ -359,7 +361,7 @@ def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
 
 
 def _has_infinitive(words: list[str]) -> bool:
-    return any(first == "to" and second in lex.VERBS | {"be"} for first, second in pairwise(words))
+    return any(first == "to" and (second in lex.VERBS or second == "be") for first, second in pairwise(words))
 
 
 def _acts(word: str, following: str) -> bool:

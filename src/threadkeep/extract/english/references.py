@@ -12,6 +12,7 @@ _PEOPLE = frozenset(["he", "him", "his", "she", "her", "they", "their"])
 _BEFORE_OTHER_NAMES = frozenset(["in", "at", "from", "for", "the", "a", "an", "is", "named", "called"])
 _DETACHABLE = frozenset([",", "and", "but", "because", "so", "since", "as", "though", "which", "-", "—", "–"])
 _PERSONS = lex.HE_WORDS | lex.SHE_WORDS | {"friend", "partner", "boss", "cousin", "baby", "kid", "cat", "dog", "puppy"}
+_TELLING_STATES = lex.STATES - lex.EMPTY_WORDS
 _BEFORE_NOUNS = (lex.DETERMINERS | lex.PREPOSITIONS) - {"to"}
 _BOUNDARIES = (
     lex.CONJUNCTIONS | lex.SUBORDINATORS | lex.QUESTION_WORDS | {",", "to", "that", "if", "(", "by", "without"}
@@ -130,13 +131,13 @@ def _says_something(clause: Clause) -> bool:
 
 def _is_noun(words: list[Word], position: int) -> bool:
     word, before = low_at(words, position), low_at(words, position - 1)
-    if lex.is_content(word) or word in lex.STATES - lex.EMPTY_WORDS:
+    if lex.is_content(word) or word in _TELLING_STATES:
         return True
     if not word.isalpha() or word in lex.FUNCTION_WORDS or word in lex.EMPTY_WORDS or word in lex.TIME_WORDS:
         return False
     follows_verb = lex.is_verb(before) and before not in lex.AUXILIARIES and not lex.is_gerund(word)
     is_introduced = before in _BEFORE_NOUNS or before in lex.EMPTY_WORDS or follows_verb or word in lex.BASE_FORMS
-    is_heading = position == 0 and word in lex.VERBS - lex.PLAIN_VERBS  # "Review on Friday"
+    is_heading = position == 0 and word in lex.VERBS and word not in lex.PLAIN_VERBS  # "Review on Friday"
     return ((is_introduced or is_heading) and not lex.is_adverb(word)) or (
         position > 0 and words[position].text.istitle()
     )

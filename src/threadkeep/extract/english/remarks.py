@@ -116,6 +116,8 @@ class _Reader:
     def _without_address(self, words: list[Word]) -> list[Word]:
         """Drops the "Dana" of "Thanks, Dana, I will", and remembers who is spoken to."""
         self.addressee = None
+        if not self.peers:
+            return words
         kept: list[Word] = []
         for position, word in enumerate(words):
             peer = self.peers.get(word.low.removeprefix("@"))
@@ -131,7 +133,7 @@ class _Reader:
     def _answer(self, reply: list[Word]) -> Clause | None:
         previous = self.turn.previous
         span = last_sentence(self.turn, self.room)
-        if previous is None or span is None:
+        if previous is None or span is None or "you" not in previous.text[slice(*span)].lower():
             return None
         asked = [clause for clause in split(tokenise(previous.text, *span)) if clause.asked]
         if len(asked) != 1:
@@ -156,7 +158,7 @@ class _Reader:
         if clear is None and before and before[1] - before[0] <= _LONGEST_CONTEXT:
             cues |= {"explained"}
             text = f"{self.turn.text[slice(*before)]} … {text}"  # what "it" stands for is likely in there
-        text = f"{name} said: “{_sentence(text)}”" if quoted else _named(_sentence(text), name)
+        text = _named(f"{NAME} said: “{_sentence(text)}”" if quoted else _sentence(text), name)
         lows = [word.low for word in clause.words]
         is_introduction = lows[:2] == ["i", "am"] and set(lows[2:]) <= set(name.lower().split())
         is_vague = clear is None or is_introduction

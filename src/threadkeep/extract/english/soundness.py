@@ -10,6 +10,8 @@ _LINKS = lex.CONJUNCTIONS | lex.SUBORDINATORS | lex.QUESTION_WORDS | lex.REPORTI
 _LINKS |= {"that", "or", "than", "like", "till"}
 _LEANING = lex.SUBORDINATORS | lex.QUESTION_WORDS | {"like", "that"}
 _FINITE = lex.BE | {"has", "does", "will", "would", "sounds", "seems", "went", "got", "had"}
+_BEFORE_OTHER_FORMS = lex.AUXILIARIES | lex.DETERMINERS | {"to"}
+_ONLY_PLAIN = lex.PLAIN_VERBS - {"come", "read", "put", "become", "like", "let", "love"}
 _NEVER_LAST = frozenset(
     ["a", "an", "the", "my", "our", "or", "of", "because", "if", "when", "i", "like", "very", "as", "until", "during"]
 )
@@ -38,7 +40,7 @@ def _has_stray_verb(clause: Clause) -> bool:
     is_linked = False
     for before, low in pairwise(lows):
         is_linked = is_linked or before in _LINKS or not before[0].isalnum()
-        if low in _FINITE and before not in lex.AUXILIARIES | lex.DETERMINERS | {"to"} and not lex.is_adverb(before):
+        if low in _FINITE and before not in _BEFORE_OTHER_FORMS and not lex.is_adverb(before):
             if not is_linked:
                 return True
             is_linked = False
@@ -52,7 +54,7 @@ def _has_wrong_form(clause: Clause) -> bool:
     if verb == "do" and after == "i":
         return True
     if verb in ("am", "have") and clause.head == "i":
-        return after in lex.PLAIN_VERBS - {"come", "read", "put", "become", "like", "let", "love"}
+        return after in _ONLY_PLAIN
     if lex.is_verb(verb):
         return False
     return verb in lex.FUNCTION_WORDS or verb in lex.EMPTY_WORDS or after in lex.AUXILIARIES or verb.endswith("ing")

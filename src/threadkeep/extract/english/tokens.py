@@ -38,19 +38,28 @@ class Word(NamedTuple):
 
 def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     words: list[Word] = []
-    found = list(_TOKEN.finditer(text, start, len(text) if end is None else end))
-    for position, token in enumerate(found, 1):
-        low = token[0].lower().replace("’", "'")
-        word = Word(token[0], low, token.start(), token.end(), not words or words[-1].end < token.start())
-        following = found[position][0].lower() if position < len(found) else ""
-        if _lacks_apostrophe(low, following, words[-1].low if words else ""):
-            word = word._replace(text=_APOSTROPHES[low], low=_APOSTROPHES[low].lower())
-        if "'" in word.low or low in _SHORT_FORMS:
-            first, *rest = _spelt_out(word, following)
-            words += [word.reworded(first), *(Word(part, part, word.start, word.end) for part in rest)]
-        else:
-            words.append(word.reworded(f"{word.text}g") if low.endswith("in") and lex.is_gerund(f"{low}g") else word)
+    previous_end = -1
+    for token in _TOKEN.finditer(text, start, len(text) if end is None else end):
+        first, last = token.span()
+        words.append(Word(token[0], token[0].lower().replace("’", "'"), first, last, previous_end < first))
+        previous_end = last
+    for position in reversed(range(len(words))):
+        low = words[position].low
+        if "'" in low or low in _SHORT_FORMS or low in _APOSTROPHES or low.endswith("in"):
+            words[position : position + 1] = _in_full(words, position)
     return words
+
+
+def _in_full(words: list[Word], position: int) -> list[Word]:
+    word, following = words[position], low_at(words, position + 1)
+    if word.low.endswith("in") and lex.is_gerund(f"{word.low}g"):
+        return [word.reworded(f"{word.text}g")]
+    if _lacks_apostrophe(word.low, following, low_at(words, position - 1)):
+        word = word.reworded(_APOSTROPHES[word.low])
+    first, *rest = _spelt_out(word, following)
+    if not rest and first == word.text:
+        return [word]
+    return [word.reworded(first), *(Word(part, part, word.start, word.end) for part in rest)]
 
 
 def _lacks_apostrophe(low: str, following: str, before: str) -> bool:

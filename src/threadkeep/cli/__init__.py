@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from threadkeep.cli import demo, importing, keys, mcp, notes, output, privacy, projects, reading, serving
+from threadkeep.cli import archive, demo, importing, keys, mcp, notes, output, privacy, projects, reading, serving
 from threadkeep.errors import ThreadkeepError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 120},
 )
-for module in (demo, importing, reading, serving, mcp, privacy, projects):
+for module in (demo, importing, reading, serving, mcp, privacy, projects, archive):
     app.add_typer(module.app)
 app.add_typer(notes.notes, name="notes")
 app.add_typer(notes.conflicts, name="conflicts")

@@ -72,7 +72,9 @@ def arrivals(said, chance):
     return [each for _, each in sorted(places, key=lambda pair: pair[0])]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    ("seed", "db"), [(0, "sqlite"), (1, "sqlite"), (2, "sqlite"), (3, "postgres")], indirect=["db"]
+)
 def test_one_by_one_equals_all_at_once(seed, db):
     chance = random.Random(seed)
     document = excerpt(["group_chat_en", "assistant_chat_en", "group_chat_zh"][seed % 3], chance)
@@ -130,9 +132,9 @@ def spy(monkeypatch, module, name):
     return seen
 
 
-def test_one_long_topic_and_then_silence_gives_bounded_cells_to_the_end(db):
+def test_one_long_topic_and_then_silence_gives_bounded_cells_to_the_end(sqlite_file):
     document = chat("long", *(f"ada: The ferry timetable needs row {n} checked." for n in range(120)))
-    with Threadkeep(db, idle_seconds=0.5) as keep:
+    with Threadkeep(sqlite_file, idle_seconds=0.5) as keep:
         for entry in document["conversation_list"]:
             post(keep, document, entry)
         deadline = time.monotonic() + 60

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import pairwise
 
 import httpx
 import pytest
@@ -42,13 +43,21 @@ def http(client, project):
     return client
 
 
+def topic(*lines, **options):
+    """Each message answers the one before, which no boundary scorer may part."""
+    document = chat(*lines, **options)
+    for earlier, later in pairwise(document["conversation_list"]):
+        later["refer_list"] = [earlier["message_id"]]
+    return document
+
+
 @pytest.fixture
 def known(keep):
-    """Ada has a private chat and a note, and shares a group with Bob and Cy. A week parts each pair of topics."""
+    """Ada has a private chat and a note, and shares a group with Bob and Cy. The group has two topics, a week apart."""
     later = MONDAY + timedelta(days=7)
     private = ["ada: I'm on antibiotics for the next ten days.", "bot: Get well soon.", "ada: I live in Lisbon."]
-    keep.import_chat(chat("private", *private), "assistant")
-    keep.import_chat(chat("team", "ada: I love ramen.", "bob: I am allergic to peanuts."), "group_chat")
+    keep.import_chat(topic("private", *private), "assistant")
+    keep.import_chat(topic("team", "ada: I love ramen.", "bob: I am allergic to peanuts."), "group_chat")
     budget = ["bob: I will send the budget by Friday.", "cy: I love my red kayak."]
-    keep.import_chat(chat("team", *budget, start=later, first_id=2), "group_chat")
+    keep.import_chat(topic("team", *budget, start=later, first_id=2), "group_chat")
     keep.add_note("I play the trombone.", user_id="ada")

@@ -10,7 +10,11 @@ from tests.support import DATA, chat, sample, served
 from threadkeep import Threadkeep
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in DATA.glob("*_chat_*.json")))
+@pytest.mark.parametrize(
+    ("name", "db"),
+    [*((path.stem, "sqlite") for path in sorted(DATA.glob("*_chat_*.json"))), ("group_chat_en", "postgres")],
+    indirect=["db"],
+)
 def test_a_sample_is_accepted_and_extracted_to_its_last_topic(name, db):
     document = sample(name)
     meta, said = document["conversation_meta"], document["conversation_list"]

@@ -4,6 +4,8 @@ import pytest
 
 from tests.server.evermemos.calls import META, V1, delete, get, hits, message, meta, result, search
 from tests.support import MONDAY, bytes_on_disk, texts
+from threadkeep.errors import EncoderUnavailable
+from threadkeep.extract import claims
 
 CUSTOM = "/api/v1/global-user-profile/custom"
 STATUS = "/api/v1/stats/request"
@@ -89,6 +91,20 @@ def test_both_sides_under_one_id_are_told_apart(http, keep, roles):
     assert "cloud" not in profile
 
 
+def test_a_failed_extraction_is_reported_and_keeps_the_message(http, monkeypatch):
+    def fail(*_):
+        raise EncoderUnavailable("The encoder is missing.")
+
+    said = message(0, "ada", "I live in Lisbon.")
+    with monkeypatch.context() as patch:
+        patch.setattr(claims, "read_turns", fail)
+        request_id = http.post(V1, json=said).json()["request_id"]
+        assert http.post(V1, json=said | {"flush": True}).status_code == 503
+        data = http.get(STATUS, params={"request_id": request_id}).json()["data"]
+        assert (data["status"], data["error_message"]) == ("failed", "The encoder is missing.")
+    assert result(http.post(V1, json=said | {"flush": True}))["status_info"] == "extracted"
+
+
 def test_status_is_given_only_to_those_who_may_read_the_message(http):
     request_id = http.post(V1, json=message(0, "ada", "Hello", flush=True)).json()["request_id"]
     assert http.get(STATUS, headers={"X-Request-Id": request_id}).json()["data"]["status"] == "success"
@@ -163,6 +179,20 @@ def test_deleting_a_user_erases_them_and_the_importer_does_not_bring_them_back(h
 
     result(http.post(V1, json=said | {"create_time": (MONDAY + timedelta(days=20_000)).isoformat()}))
     assert keep.groups(user_id="zebedee").total == 1
+
+
+def test_a_group_with_only_a_description_is_deleted(http):
+    http.post(META, json=meta())
+    assert result(delete(http, group_id="team"))["count"] == 0
+    assert http.get(META, params={"group_id": "team"}).status_code == 404
+
+
+def test_a_repeated_fact_goes_from_all_that_the_filters_cover(http, keep):
+    for group_id in ("first", "second"):
+        http.post(V1, json=message(0, "ada", "I live in Lisbon.", group_id, flush=True))
+    [fact] = get(http, user_id="ada", memory_type="event_log")["memories"]
+    result(delete(http, event_id=fact["id"], user_id="ada"))
+    assert "Lisbon" not in everything(keep, user_id="ada")
 
 
 def test_a_delete_needs_a_filter_that_it_can_honour(http, keep, known):

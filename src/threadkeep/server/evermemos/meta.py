@@ -53,7 +53,8 @@ class Change(Which):
         users = ConversationMeta(name="", user_details=self.user_details or {}, scene_desc=self.scene_desc)
         # Details are what tell a listed person from one who only spoke, so nobody's may be empty.
         listed = [replace(each, details=each.details or {"full_name": None}) for each in users.participants()]
-        details = {name: value for name, value in self.model_dump(include=_DETAILS).items() if value is not None}
+        given = self.model_dump(include=_DETAILS, exclude_unset=True)
+        details = {name: value for name, value in given.items() if value is not None}
         participants = None if self.user_details is None else listed
         return Description(self.group_id, scene, self.name, self.default_timezone, details, participants)
 

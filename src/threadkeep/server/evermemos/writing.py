@@ -116,14 +116,14 @@ def delete_memories(engine: Acting, request: Annotated[Delete, Depends(merged(De
     """Remove what all the filters match, with everything that was made from it. `user_id` alone erases the person."""
     filters = request.model_dump(exclude_none=True)
     ids = {filters[name] for name in _ID_NAMES if name in filters}
-    count = 0
+    count = None
     if not ids:
         count = deleting.all_of(engine, request.user_id, request.group_id)
     elif len(ids) == 1 and (number := number_of(min(ids))):
-        count = int(deleting.memory(engine, number, request.user_id, request.group_id))
+        count = 1 if deleting.memory(engine, number, request.user_id, request.group_id) else None
     elif len(ids) == 1 and (profile := profile_of(min(ids))):
-        count = int(deleting.profile(engine, *profile, request.user_id, request.group_id))
-    if not count:
+        count = 1 if deleting.profile(engine, *profile, request.user_id, request.group_id) else None
+    if count is None:
         raise NotFound("No memories match these filters.")
     noun = "memory" if count == 1 else "memories"
     return ok(f"Successfully deleted {count} {noun}", {"filters": list(filters), "count": count})

@@ -22,6 +22,7 @@ from tests.extract.reading import ADA, BEN, PAIR, TEAM, claims, only, said
         ('"Dune" is my favourite novel', ['"Dune" is Ada\'s favourite novel.']),
         ("I read a biography of Mandela", ["Ada read a biography of Mandela."]),
         ("The app I'm building is called Atlas", ["The app Ada is building is called Atlas."]),
+        ("What is your favourite city? Mine is Turin", ["Ada's favourite city is Turin."]),
         ("We live in Denver", ["Ada said: “We live in Denver.”"]),
         (
             "My sister Clara lives in Rome. She's an architect.",

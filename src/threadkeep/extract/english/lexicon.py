@@ -28,7 +28,8 @@ FILLERS = word_set("""
     def defs seriously obviously personally definetly thankfully
 """)
 ADVERBS = FILLERS | word_set("""
-    always never often sometimes usually still already even only ever almost rather kinda sorta now then once first
+    always never often sometimes usually still already even only ever almost rather kinda sorta
+    somewhat now then once first
     maybe perhaps much very quite too not both all soon seldom longer mostly later again pretty lately
 """)
 AFFIRMATIONS = word_set("yes yeah yep yup yea sure ok okay absolutely definitely certainly")

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.clauses import Clause, parse, skip_adverbs
-from threadkeep.extract.english.tokens import Word, implied, low_at
+from threadkeep.extract.english.tokens import Word, implied, joined, low_at
 from threadkeep.extract.english.trimming import without_tail
 
 _POINTERS = frozenset(["this", "these", "those", "such", "here", "same"])
@@ -17,6 +17,7 @@ _BEFORE_NOUNS = (lex.DETERMINERS | lex.PREPOSITIONS) - {"to"}
 _BOUNDARIES = (
     lex.CONJUNCTIONS | lex.SUBORDINATORS | lex.QUESTION_WORDS | {",", "to", "that", "if", "(", "by", "without"}
 )
+_LONGEST_QUESTION = 8
 
 
 class Cast:
@@ -26,6 +27,11 @@ class Cast:
         self._kin = kin
         self._mentioned: dict[str, str] = {}  # "friend" and "friend Carmen"
         self._has_strangers = False
+        self._asked_for = ""  # the "favourite band" of "What is your favourite band?"
+
+    def note_question(self, words: list[Word]) -> None:
+        is_plain = [word.low for word in words[1:3]] == ["is", "your"] and len(words) < _LONGEST_QUESTION
+        self._asked_for = joined(words[3:]) if is_plain else ""
 
     def note(self, words: list[Word], owners: Container[str]) -> None:
         for position, word in enumerate(words[1:], 1):
@@ -41,6 +47,8 @@ class Cast:
     def resolve(self, clause: Clause) -> Clause:
         """Turns "she is a nurse" into "my sister is a nurse", if only one such person has come up."""
         words = clause.words
+        if words[0].low == "mine" and self._asked_for:
+            return parse([words[0].reworded("my"), *implied(self._asked_for), *words[1:]])
         at = next((n for n, word in enumerate(words) if word.low in _PEOPLE or word.low in self._kin), None)
         if at is None or words[at].low not in _PEOPLE or self._has_strangers:
             return clause
@@ -151,6 +159,8 @@ def _points_away(words: list[Word], position: int) -> bool:
         return lex.TIME_WORDS.isdisjoint([after, low_at(words, position + 2)])
     if word in ("following", "above") and before == "the":
         return after not in lex.TIME_WORDS
+    if word in ("mine", "ours", "theirs"):
+        return before != "of" and before not in lex.DETERMINERS
     if word == "there":
         return after not in lex.AUXILIARIES and before != "out"
     if word in ("one", "ones"):

@@ -97,7 +97,9 @@ class _Reader:
             for clause in self._clauses(sentence, is_first=number == 0):
                 span = _span(clause)
                 is_rejected = any(overlap(span, other) for other in self.turn.rejected)
-                if not clause.asked and not is_rejected:
+                if clause.asked and not is_rejected:
+                    self.cast.note_question(clause.words)
+                elif not is_rejected:
                     yield self._remark(self.cast.resolve(clause), before)
                     self.cast.note(clause.words, ("my", "our", "have", "got", "adopted"))
                 before = None if is_rejected or clause.asked or clause.verb is None else span
@@ -140,6 +142,7 @@ class _Reader:
             return None
         words = asked[0].words
         self.cast.note(words, ("your",))
+        self.cast.note_question(words)
         ends_with_name = low_at(words, len(words) - 2) == ","
         return answers.spelt_out(words[:-2] if ends_with_name else words, reply, previous.speaker.name)
 

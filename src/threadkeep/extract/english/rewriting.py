@@ -6,7 +6,6 @@ from threadkeep.extract.english.tokens import Word, low_at
 
 _THEY = {"i": "they", "me": "them", "my": "their", "mine": "theirs", "myself": "themselves", "our": "their"}
 _AS_SINGULAR = {"we": "i", "us": "me", "our": "my", "ours": "mine", "ourselves": "myself"}
-_IDLE = (("here", "in"), ("here", "from"), ("here", "at"))
 _PLURAL = {"am": "are", "was": "were"}
 
 
@@ -91,23 +90,29 @@ def quotes_someone(words: list[Word]) -> bool:
 
 
 def without_fillers(words: list[Word]) -> list[Word]:
-    """Also drops the "do" of "I do love tea", and the "got" of "I have got a cat"."""
     kept: list[Word] = []
     for position, word in enumerate(words):
         before, after = low_at(kept, len(kept) - 1), low_at(words, position + 1)
-        is_filler = word.low in lex.FILLERS and before != "not" and not word.text.istitle()
-        if word.low == "just" and not (lex.is_verb(after) or after == "been" or after.endswith("ing")):
-            is_filler = False  # it means "only"
-        is_emphasis = word.low == "do" and before == "i" and (after in lex.PLAIN_VERBS or after == "have")
-        is_having = word.low == "got" and before in ("have", "has") and after in ("a", "an", "to", "some", "two")
-        is_idle = (word.low, after) in _IDLE or (word.low in ",.!" and after in ('"', "”"))
-        is_idle = (
-            is_idle
-            or (word.low == "sure" and before == "i")
-            or (word.low == "myself" and not after and lex.BE.intersection(other.low for other in kept))
-        )
-        if not (is_filler or is_emphasis or is_having or is_idle):
+        if not _is_filler(word, before, after):
             kept.append(word.reworded("somewhat") if word.low in ("kinda", "sorta") else word)
         elif before in ("a", "an") and after:
             kept[-1] = kept[-1].reworded("an" if after[0] in "aeiou" else "a")
-    return kept
+    is_emphatic = low_at(kept, len(kept) - 1) == "myself" and low_at(kept, 1) == "am"  # "I am a tea drinker myself"
+    is_object = lex.is_gerund(low_at(kept, len(kept) - 2)) or low_at(kept, len(kept) - 2) in lex.FUNCTION_WORDS
+    return kept[:-1] if is_emphatic and not is_object else kept
+
+
+def _is_filler(word: Word, before: str, after: str) -> bool:
+    """Also the "do" of "I do love tea", the "got" of "I have got a cat" and the "here" of "here in Cork"."""
+    match word.low:
+        case "just":  # before a noun it means "only"
+            return before != "not" and (lex.is_verb(after) or after == "been" or after.endswith("ing"))
+        case "do" | "sure":
+            return before == "i" and (after in lex.PLAIN_VERBS or after == "have")
+        case "got":
+            return before in ("have", "has") and after in ("a", "an", "to", "some", "two")
+        case "here":
+            return after in ("in", "from", "at")
+        case "," | "." | "!":
+            return after in ('"', "”")
+    return word.low in lex.FILLERS and before != "not" and not word.text.istitle()

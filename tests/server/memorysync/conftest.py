@@ -17,6 +17,12 @@ class Awaited:
 
 
 @pytest.fixture
+def db(request):
+    """SQLite alone, unless a test that reaches queries of its own asks for PostgreSQL too."""
+    return request.getfixturevalue(getattr(request, "param", "sqlite_file"))
+
+
+@pytest.fixture
 def key(keep):
     return keep.create_key(tenant="default")
 

@@ -2,7 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from threadkeep.engine import maintenance
+
+pytestmark = pytest.mark.parametrize("db", ["sqlite_file", "postgres_url"], indirect=True)
 
 ADA = {"tenant_id": "default", "user_id": "ada"}
 TOKEN = "ghp_" + "aB3dE6gH9jK2" * 3

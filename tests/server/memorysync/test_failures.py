@@ -6,12 +6,6 @@ from memorysync import AuthError, NotFoundError, ValidationError
 OWNER = {"tenant_id": "default", "user_id": "ada"}
 
 
-@pytest.fixture
-def db(sqlite_file):
-    """Nothing here depends on the kind of database."""
-    return sqlite_file
-
-
 def nested(depth):
     return json.loads('{"a":' * depth + "1" + "}" * depth)
 

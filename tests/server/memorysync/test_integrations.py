@@ -10,12 +10,6 @@ from langchain_memorysync.langgraph import MemorySyncStore
 from openai_agents_memorysync import MemorySyncSession, get_memory_context, memory_instructions, search_memories
 
 
-@pytest.fixture
-def db(sqlite_file):
-    """Nothing here depends on the kind of database."""
-    return sqlite_file
-
-
 @pytest.fixture(autouse=True)
 def _pointed_here(monkeypatch, url, key):
     monkeypatch.setenv("MEMORYSYNC_BASE_URL", url)

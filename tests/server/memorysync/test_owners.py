@@ -6,12 +6,6 @@ from tests.support import served, texts
 from threadkeep import Threadkeep
 
 
-@pytest.fixture
-def db(sqlite_file):
-    """Nothing here depends on the kind of database."""
-    return sqlite_file
-
-
 def test_the_header_beats_the_body_which_beats_a_hint(keep, raw, connect):
     body = {"end_user_id": "ben", "metadata": {"user_id": "cy"}}
     raw.post("/memory/add", json=body | {"text": "One"})

@@ -7,8 +7,10 @@ from memorysync import ForgetFilters, ValidationError
 from tests.support import bytes_on_disk
 
 USER = "zelda/quux@example.com"
+on_both = pytest.mark.parametrize("db", ["sqlite_file", "postgres_url"], indirect=True)
 
 
+@on_both
 def test_forget_by_id_and_by_filter(either):
     both = either.add("Ada rows.", tags=["sport", "water"], source="form")
     one = either.add("Ada runs.", tags=["sport"], source="form")
@@ -48,6 +50,7 @@ def test_pii_expires_keeps_no_old_text_and_needs_a_reason(keep, ms, raw):
     assert "passport" not in receipt.model_dump_json()
 
 
+@on_both
 def test_how_far_an_erase_reaches(keep, raw, connect):
     clients = {project: connect(USER, project_id=project) for project in ("a", "b", "c", "d")}
     rival = connect(USER, keep.create_key(tenant="rival"), project_id="a")
@@ -86,6 +89,7 @@ def fill(client):
     return [b"quux", b"quokka", b"wombat", b"axolotl", b"dugong", b"pangolin", b"lemur", b"ibex", b"gecko"]
 
 
+@on_both
 def test_the_export_holds_transcripts_and_state_from_everywhere(keep, connect, raw):
     fill(connect(None))
     raw.headers["X-End-User-ID"] = USER
@@ -98,33 +102,29 @@ def test_the_export_holds_transcripts_and_state_from_everywhere(keep, connect, r
         assert any("Pangolinville" in memory["text"] for memory in place["memories"])
 
 
-class TestOnDisk:
-    @pytest.fixture
-    def db(self, sqlite_file):
-        return sqlite_file
+@pytest.mark.parametrize("way", ["dialect", "native", "project"])
+def test_no_byte_is_left(keep, db, raw, connect, way):
+    client = connect(None)
+    words = fill(client)
+    neighbour = {"tenant_id": "narwhaltenant", "user_id": "zelda/::agents::s", "namespace": ["n"], "key": "k"}
+    client.put_state(**neighbour, value={})
+    assert all(word in bytes_on_disk(db) for word in words)
 
-    @pytest.mark.parametrize("way", ["dialect", "native", "project"])
-    def test_no_byte_is_left(self, keep, db, raw, connect, way):
-        client = connect(None)
-        words = fill(client)
-        neighbour = {"tenant_id": "narwhaltenant", "user_id": "zelda/::agents::s", "namespace": ["n"], "key": "k"}
-        client.put_state(**neighbour, value={})
-        assert all(word in bytes_on_disk(db) for word in words)
+    if way == "dialect":
+        deleted = raw.post(f"/v1/users/{USER}/erase", headers={"X-End-User-ID": USER}).json()["deleted"]
+        assert deleted == {"memories": 8, "decisions": 0, "history_turns": 4, "state_items": 4}
+    elif way == "native":
+        assert keep.erase(USER, reason=f"{USER} asked").removed["turn"] == 4
+    else:
+        assert keep.delete_project().removed["state"] == 5
+    assert [word for word in [*words, b"okapi", b"tapir", b"narwhal"] if word in bytes_on_disk(db)] == []
+    assert bool(client.get_state(**neighbour)["item"]) == (way != "project")
 
-        if way == "dialect":
-            deleted = raw.post(f"/v1/users/{USER}/erase", headers={"X-End-User-ID": USER}).json()["deleted"]
-            assert deleted == {"memories": 8, "decisions": 0, "history_turns": 4, "state_items": 4}
-        elif way == "native":
-            assert keep.erase(USER, reason=f"{USER} asked").removed["turn"] == 4
-        else:
-            assert keep.delete_project().removed["state"] == 5
-        assert [word for word in [*words, b"okapi", b"tapir", b"narwhal"] if word in bytes_on_disk(db)] == []
-        assert bool(client.get_state(**neighbour)["item"]) == (way != "project")
 
-    def test_deleted_turns_and_items_leave_no_byte(self, db, ms):
-        owner = {"tenant_id": "default", "user_id": "ada"}
-        ms.append_history(**owner, session_id="s", turns=[{"role": "user", "content": "I live in Pangolinville."}])
-        ms.put_state(**owner, namespace=["n"], key="k", value={"pet": "lemur"})
-        ms.delete_history(**owner, session_id="s", delete_derived_facts=True)
-        ms.delete_state(**owner, namespace=["n"])
-        assert [word for word in (b"pangolin", b"lemur") if word in bytes_on_disk(db)] == []
+def test_deleted_turns_and_items_leave_no_byte(db, ms):
+    owner = {"tenant_id": "default", "user_id": "ada"}
+    ms.append_history(**owner, session_id="s", turns=[{"role": "user", "content": "I live in Pangolinville."}])
+    ms.put_state(**owner, namespace=["n"], key="k", value={"pet": "lemur"})
+    ms.delete_history(**owner, session_id="s", delete_derived_facts=True)
+    ms.delete_state(**owner, namespace=["n"])
+    assert [word for word in (b"pangolin", b"lemur") if word in bytes_on_disk(db)] == []

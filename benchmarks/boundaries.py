@@ -36,9 +36,13 @@ SPEAKERS = Speaker(1, "Ada"), Speaker(2, "Ben")
 ASSISTANT = Speaker(3, "Assistant", assistant=True)
 START = datetime(2025, 3, 3, 9, tzinfo=UTC)
 # Scaling a kind of signal down penalises its weights more.
-SIGNAL_SCALE, PHRASE_SCALE, PRODUCT_SCALE = 0.2, 0.2, 8
+SIGNAL_SCALE = 0.25
+VECTOR_SCALES = 0.5, 1.6, 0.2, 5  # the turn before, this one, the next, and the product of the first two
+PHRASE_SCALES = np.repeat([0.12, 0.25, 0.08], shifts.BUCKETS)
+# The scorer reads on from its own last cut, so it learns from cuts that are wrong about as often as its own.
+CHANCE_OF_CUT = {True: 0.6, False: 0.08}
 SPLICED_EXCESS = 0.7  # log odds: splices jump far more often than real chats do
-LOOSENESS = 0.3  # scikit-learn's C
+LOOSENESS = 0.25  # scikit-learn's C
 
 
 @dataclass(frozen=True)
@@ -117,29 +121,28 @@ class Examples:
 
     def __init__(self, dialogues: Sequence[Dialogue], name: str) -> None:
         self.own_encoder = name != shifts.ANY_ENCODER
-        found, labels = [], []
+        found, labels, chance = [], [], random.Random(0)
         for dialogue in dialogues:
             gists, rows = [shifts.gist(turn.text) for turn in dialogue.turns], dialogue.vectors.astype(float)
+            first = 0
             for index in range(1, len(gists)):
                 if dialogue.turns[index].speaker.assistant:
                     continue
-                first = max((start for start in dialogue.starts if start < index), default=0)
                 found.append(shifts.signals(gists, rows, first, index))
                 labels.append((index in dialogue.starts, STYLES.index(dialogue.source), dialogue.fold))
+                if chance.random() < CHANCE_OF_CUT[index in dialogue.starts]:
+                    first = index
         self.opens, self.style, self.fold = np.array(labels).T
         numbers = np.array([each.numbers(self.own_encoder) for each in found])
         self.mean, self.scale = numbers.mean(axis=0), SIGNAL_SCALE / numbers.std(axis=0).clip(1e-6)
         if self.own_encoder:
-            dimension = dialogues[0].vectors.shape[1]
-            self.scale[-len(found[0].vectors) :] = 1
-            self.scale[-dimension:] = PRODUCT_SCALE
+            self.scale[-len(found[0].vectors) :] = np.repeat(VECTOR_SCALES, dialogues[0].vectors.shape[1])
         self.numbers = (numbers - self.mean) * self.scale
         self.phrases = sparse.csr_array((len(found), 0))
         if name == ENGLISH_ENCODER:
             columns = np.concatenate([each.phrases for each in found])
             ends = list(accumulate((len(each.phrases) for each in found), initial=0))
-            values = np.full(len(columns), PHRASE_SCALE)
-            self.phrases = sparse.csr_array((values, columns, ends), (len(found), 3 * shifts.BUCKETS))
+            self.phrases = sparse.csr_array((PHRASE_SCALES[columns], columns, ends), (len(found), len(PHRASE_SCALES)))
 
     def fit(self, without: int | None = None) -> shifts.Scorer:
         rows, kept = sparse.hstack([self.numbers, self.phrases], "csr"), self.fold != without
@@ -150,7 +153,7 @@ class Examples:
         numbers = numbers * self.scale[:, None]
         bias = np.concatenate([model.intercept_ for model in models]) - self.mean @ numbers
         bias[STYLES.index("spliced")] -= SPLICED_EXCESS
-        return shifts.Scorer(numbers, phrases * PHRASE_SCALE, bias, self.own_encoder)
+        return shifts.Scorer(numbers, phrases * PHRASE_SCALES[: len(phrases), None], bias, self.own_encoder)
 
 
 def pk(length: int, expected: Sequence[int], predicted: Sequence[int]) -> float:

@@ -27,11 +27,13 @@ def restore(engine: Engine, source: BinaryIO) -> int:
     """Add all of an archive's projects, or none. Returns how many there were."""
     try:
         with engine.database.connect(write=True) as connection, gzip.GzipFile(fileobj=source, mode="rb") as packed:
-            return archive.load(connection, iter(partial(packed.readline, MAX_LINE_BYTES), b""))
+            count = archive.load(connection, iter(partial(packed.readline, MAX_LINE_BYTES), b""))
     except (gzip.BadGzipFile, zlib.error, EOFError):
         raise InvalidInput(
             "The archive is damaged or cut short, or is not one that `threadkeep export` wrote."
         ) from None
+    engine.database.note_growth()
+    return count
 
 
 def back_up(engine: Engine, path: Path) -> None:

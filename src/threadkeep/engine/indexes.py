@@ -30,6 +30,10 @@ class Indexes:
         )
         self._lock = threading.Lock()
 
+    @property
+    def nbytes(self) -> int:
+        return int(self._cache.currsize)
+
     def blocks(self, db: Transaction, scope: Scope) -> list[Block]:
         """One block for a person's notes and private groups, and one for each other group."""
         own = [space for space in scope.spaces.values() if scope.personal and not space.shared]

@@ -9,7 +9,6 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 
 from threadkeep.engine.core import Engine
-from threadkeep.errors import ThreadkeepError
 from threadkeep.server import evermemos, memorysync, native, operations
 from threadkeep.server.dialects import failure_of
 from threadkeep.server.gate import Gate
@@ -27,7 +26,7 @@ def create_app(engine: Engine) -> FastAPI:
         summary=package["Summary"],
         version=package["Version"],
         middleware=[Middleware(Tracing, _answer), Middleware(Gate, engine)],
-        exception_handlers=dict.fromkeys([ThreadkeepError, HTTPException, RequestValidationError], _answer),
+        exception_handlers=dict.fromkeys([HTTPException, RequestValidationError], _answer),
         max_body_size=MAX_BODY_BYTES,
         redirect_slashes=False,  # the vendors' clients don't follow redirects
         redoc_url=None,

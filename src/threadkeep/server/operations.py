@@ -31,7 +31,7 @@ def health(request: Request, response: Response) -> dict[str, str]:
 async def metrics(engine: Acting, request: Request) -> Response:
     """Latency, the queue and the cache, for Prometheus. It names no tenant, project, group or end user."""
     queue = await run_in_threadpool(status.whole_queue, engine)
-    text = request.state.metrics.exposition(queue, int(engine.indexes._cache.currsize))
+    text = request.state.metrics.exposition(queue, engine.indexes.nbytes)
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -61,7 +61,7 @@ class Tracing:
         if status < 500:
             log.info("Answered", extra={"fields": fields})
         else:
-            cause = state.get("cause", "the cause is in its answer")
+            cause = state.get("cause", "its answer has the cause")
             log.error("Request %s failed: %s", state["request_id"], cause, extra={"fields": fields})
 
 

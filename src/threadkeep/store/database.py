@@ -18,6 +18,8 @@ from threadkeep.store.transaction import Transaction
 if TYPE_CHECKING:
     from threadkeep.store.postgres import Postgres
 
+SMALL_PROJECT = 1000  # rows, for which any plan will do
+
 _PROJECT = select(*projects.c["id", "secret", "version", "last_id", "settings"]).where(
     projects.c.tenant == bindparam("tenant"), projects.c.name == bindparam("name")
 )
@@ -62,14 +64,20 @@ class Database:
         with self.connect(write=True, durable=durable or not isinstance(self._backend, SQLite)) as connection:
             db = lock_project(connection, tenant, project)
             db.version += 1
+            size = max(db.last_id, SMALL_PROJECT).bit_length()
             yield db
             db.finish()
+        if db.last_id.bit_length() > size:
+            self.note_growth()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """A consistent view of every project, which may stay open for long."""
         with self._explained(), self._backend.snapshot() as connection:
             yield connection
+
+    def note_growth(self) -> None:
+        self._backend.note_growth()
 
     def scrub(self) -> None:
         """On SQLite, return once no file holds a copy of the contents that were destroyed so far."""

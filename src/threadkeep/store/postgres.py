@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -24,9 +24,14 @@ _SESSION = f"""
     SET lock_timeout = '{WAIT_SECONDS}s';
     SET idle_in_transaction_session_timeout = '{WAIT_SECONDS}s';  -- a frozen process must let go of its project
     SET plan_cache_mode = force_generic_plan;  -- planning takes longer than most of our queries
-    SET enable_seqscan = off;  -- and a plan that was made for an empty table must still suit a full one
+    SET enable_seqscan = off;  -- and a plan that was made for a small table must still suit a larger one
+    SET random_page_cost = 1.1;
     SET jit = off
 """
+_DOUBLED = text("""
+    SELECT relname FROM pg_class WHERE oid = ANY(CAST(:tables AS regclass[]))
+        AND pg_relation_size(oid) > 2 * CAST(current_setting('block_size') AS bigint) * greatest(relpages, 1)
+""").bindparams(tables=f"{{{','.join(metadata.tables)}}}")
 # Whatever may still see a deleted row makes VACUUM keep it: an older transaction, or one on a standby.
 _OLDER = text("""
     SELECT 1 FROM pg_stat_activity WHERE age(backend_xid) > age(CAST(:mark AS xid))
@@ -76,6 +81,15 @@ class Postgres:
             yield connection
             # ANALYZE would copy samples of users' text into pg_statistic, where erasure can't reach.
             connection.exec_driver_sql("ALTER TABLE contents ALTER data SET STATISTICS 0")
+            # A plan that reads all of a project suits the average one, and would be ruinous for the largest.
+            for name in (name for name, table in metadata.tables.items() if "project_id" in table.c):
+                connection.exec_driver_sql(f"ALTER TABLE {name} ALTER project_id SET (n_distinct = 1)")
+
+    def note_growth(self) -> None:
+        """Have every process plan anew for tables that have doubled. Autovacuum takes a minute to notice."""
+        with suppress(exc.DBAPIError, exc.TimeoutError), self.engine.connect() as connection:  # the write stands anyway
+            for name in connection.scalars(_DOUBLED).all():
+                connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {name}")
 
     def trouble(self, error: exc.DBAPIError) -> str | None:
         """What is wrong with the database, or None if the fault is in a query."""

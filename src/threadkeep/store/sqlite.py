@@ -76,6 +76,9 @@ class SQLite:
         with self.transaction(write=True) as connection:
             yield connection
 
+    def note_growth(self) -> None:
+        """Without statistics, its plans don't depend on the size of a table."""
+
     def trouble(self, error: exc.DBAPIError) -> str | None:
         """What is wrong with the database, or None if the fault is in a query."""
         if type(error.orig) not in (sqlite3.DatabaseError, sqlite3.OperationalError):

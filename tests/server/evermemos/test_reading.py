@@ -35,6 +35,7 @@ def test_bad_parameters(http):
         assert http.get(path, params={"user_id": "ada"}, headers={"X-End-User-ID": "bob"}).status_code == 403
         assert http.request("GET", path, params={"user_id": "ada"}, content=b"[").status_code == 400
     assert http.get(V1, params={"user_id": "ada", "limit": 501}).status_code == 400
+    assert http.get("/api/v0/memories", params={"user_id": "ada", "offset": 2**53 - 1, "page": 9}).status_code == 400
     refused = http.request("GET", V1, json={"user_id": "ada", "limit": 501})
     assert (refused.status_code, refused.json()["detail"][0]["loc"]) == (422, ["body", "limit"])
     assert http.get("/api/v1/nothing").json()["status"] == "failed"

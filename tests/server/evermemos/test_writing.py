@@ -199,6 +199,7 @@ def test_a_delete_needs_a_filter_that_it_can_honour(http, keep, known):
     before = everything(keep, user_id="ada")
     assert http.delete(V1, params={"user_id": "__all__"}).status_code == 400
     for filters in (
+        {},
         {"user_id": "__all__"},
         {"user_id": "", "group_id": "team"},
         {"user_id": "ada", "group_ids": ["x"]},

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo, field_v
 
 from threadkeep.formats.documents import Shape
 from threadkeep.model.chats import MAX_ID_LENGTH
-from threadkeep.model.fields import MAX_PAGE, Id, LastMoment, Moment, Number
+from threadkeep.model.fields import MAX_PAGE, Id, LastMoment, Moment
 from threadkeep.model.memories import Kind, MemoriesRequest
 from threadkeep.model.recall import MAX_QUERY_LENGTH, RecallRequest, Strategy
 from threadkeep.model.scope import ScopeRequest
@@ -70,7 +70,7 @@ class Get(Filters):
     memory_type: MemoryType = "episodic_memory"
     end_time: Moment | None = Field(default=None, description="Not included")
     limit: int = Field(default=10, ge=1, le=MAX_PAGE)
-    offset: Number = 0
+    offset: int = Field(default=0, ge=0, le=10**9)
 
     def listing(self) -> MemoriesRequest:
         kind = KINDS[self.memory_type]

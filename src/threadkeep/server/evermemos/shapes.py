@@ -35,7 +35,7 @@ def metadata(version: Version, filters: Filters, source: str, types: Sequence[st
 def item(version: Version, cited: Cited, filters: Filters, described: Json) -> Json:
     """A memory in the answer to a get."""
     memory = cited.memory
-    own = {"created_at": memory.created_at, "updated_at": memory.updated_at, "metadata": described}
+    own: Json = {"created_at": memory.created_at, "updated_at": memory.updated_at, "metadata": described}
     if memory.kind == "episode":
         own |= {"episode_id": spelled(memory.id), "title": memory.title, "key_events": cited.claims, "location": ""}
         own |= {"start_time": memory.first_time, "end_time": memory.time}

@@ -87,17 +87,17 @@ def merged(model: type[M]) -> Callable[[Request], Awaitable[M]]:
             values = request.query_params.getlist(name)
             parts = values[0].split(",") if len(values) == 1 else values
             query[name] = [part.strip() for part in parts if part.strip()]
-        sent = await request.body()
-        body = storable(load(sent)) if sent.strip() else {}
+        sent = (await request.body()).strip()
+        body = storable(load(sent)) if sent else {}
         if not isinstance(body, dict):
             raise InvalidInput("The body must be a JSON object.")
         try:
             return model.model_validate(query | body, context={"body": body})
         except ValidationError as error:
-            in_body = [each for each in error.errors() if (each["loc"][0] in body if each["loc"] else body)]
+            in_body = [each for each in error.errors() if (each["loc"][0] in body if each["loc"] else sent)]
             if in_body:
                 raise RequestValidationError([{**each, "loc": ("body", *each["loc"])} for each in in_body]) from None
-            raise InvalidInput("The request is not valid.", problems_of(error)) from None
+            raise InvalidInput("The request is not valid.", problems_of(error, "query")) from None
 
     return read
 

@@ -18,8 +18,7 @@ SHOWN_LENGTH = 400  # characters of each message
 def sample(keep: Threadkeep, path: Path, options: argparse.Namespace) -> Iterator[str]:
     chat = json.loads(path.read_bytes())
     whole = chat["conversation_list"]
-    middle = len(whole) // 2
-    chat["conversation_list"] = (whole[middle:] if options.second_half else whole[:middle])[: options.messages]
+    chat["conversation_list"] = whole[int(options.start * len(whole)) :][: options.messages]
     group = chat["conversation_meta"]["group_id"] = f"{path.parent.name}-{path.stem}"
     keep.import_chat(chat, chat["conversation_meta"]["scene"])
     messages = {message["message_id"]: message for message in chat["conversation_list"]}
@@ -35,7 +34,7 @@ def main() -> None:
     parser.add_argument("chats", type=Path, nargs="+")
     parser.add_argument("--each", type=int, default=3, help="episodes from each file")
     parser.add_argument("--messages", type=int, default=100, help="read at most this many of each file")
-    parser.add_argument("--second-half", action="store_true", help="start at the middle of each file")
+    parser.add_argument("--start", type=float, default=0, help="skip this share of each file")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Threadkeep(f"{folder}/keep.db", background=False) as keep:

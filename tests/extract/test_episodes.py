@@ -55,6 +55,14 @@ def test_an_assistants_episode_is_named_for_the_task_and_gives_the_advice():
     assert written.text.endswith("The assistant advised Ada to soak their fig tree's roots in warm water first.")
 
 
+def test_an_assistant_saying_the_question_back_is_no_answer():
+    question = "ada: How do I protect my writing time from meetings?"
+    reply = (
+        "bot: Protecting your writing time from meetings takes planning. Block the first two hours in your calendar."
+    )
+    assert episode(talk(question, reply)).text.endswith("advised Ada to block the first two hours in their calendar.")
+
+
 def test_a_chinese_episode_is_chinese():
     written = episode(talk("ada: 大家早！新店的菜单定稿了。", "ben: 我明天把菜单发给印刷厂。"))
     assert written.title == "新店的菜单定稿了"
@@ -110,6 +118,8 @@ def saying(words, manner="says"):
         ("I told them that they were late.", "says", None),
         ("I think you are wrong.", "says", None),
         ('The note says "I quit" in red.', "says", None),
+        ("Carla and I chose the scenes.", "says", None),
+        ("A rebound is normal, don't worry.", "says", None),
         ("tight but ok", "says", None),
         ("The van is late, I will call the depot.", "says", None),
     ],
@@ -122,7 +132,7 @@ def test_speech_is_reported_only_where_its_sense_is_safe(words, manner, expected
     ("words", "expected"),
     [
         ("我把你的书还了", "Ada说，自己把Ben的书还了。"),
-        ("请给我发一份报价", "Ada请Ben给自己发一份报价。"),
+        ("给我发一份报价", "Ada请Ben给自己发一份报价。"),
         ("他说“我不去”", None),
     ],
 )

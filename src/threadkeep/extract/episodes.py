@@ -29,7 +29,7 @@ class _Writer:
         self._turns, self._room = turns, room
         self._language = language_of(" ".join(turn.text[:200] for turn in turns))
         self._narrator = NARRATORS.get(self._language, NARRATORS["en"])
-        self._speakers = list(dict.fromkeys(turn.speaker for turn in turns))
+        self._speakers = sorted(dict.fromkeys(turn.speaker for turn in turns), key=lambda speaker: speaker.assistant)
         self._people = frozenset(terms(" ".join(speaker.name for speaker in room.speakers)))
         self._lines = list(highlights.read_lines(turns, claims, self._narrator, self._people))
         self._spread = highlights.spread_of(self._lines)
@@ -92,7 +92,8 @@ class _Writer:
         words = said[0].words
         if self._narrator.FIRST_PERSON.search(words) or self._narrator.SECOND_PERSON.search(words):
             words = self._narrator.join([self._tell(said[0])])
-        return _capital(_shorten(words.rstrip(".。"), self._narrator.TITLE_LENGTH))
+        is_plain = len(words) <= self._narrator.TITLE_LENGTH and not words.endswith("”")
+        return _capital(words.rstrip(".。")) if is_plain else None
 
     def _headline(self, line: Line) -> str | None:
         options = None if line.leans else self._narrator.headline(self._retold(line)), self._claimed(line)

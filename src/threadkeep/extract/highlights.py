@@ -14,9 +14,10 @@ from threadkeep.model.claims import Claim, Turn, overlap
 
 _LINES = 3  # after the sentence that says who talked, when and about what
 _READ_LENGTH = 1200  # characters; a long message says what it is about early on
-_READ_SENTENCES = 6
+_READ_SENTENCES = 8
 _SUBSTANTIAL = 0.85  # a worth
 _MARKUP = re.compile(r"\*\*|__|`|(?:(?<=：)|(?<=: ))1\. ")
+_NAME = re.compile(r"[a-z] [A-Z][a-z]")
 _HEADING = re.compile(r"#|\*\*[^*]+\*\*:?$")
 _LABEL = re.compile(r"\*\*[^*]{1,60}(?::\*\*|\*\*:) ")
 
@@ -93,6 +94,7 @@ def weigh(lines: Sequence[Line], spread: Counter[str], vectors: Vectors, narrato
             not (line.asks or line.turn.speaker.assistant) and bool(narrator.SECOND_PERSON.search(line.words))
         )
         line.worth -= 0.4 * (not (line.claim or line.asks or narrator.is_whole(line.words)))
+        line.worth += 0.25 * bool(_NAME.search(line.words))
         line.worth -= 0.8 * (line.asks and line.turn.speaker.assistant)
 
 
@@ -107,7 +109,7 @@ def choose(lines: Sequence[Line]) -> list[Line]:
     chosen = [opener]
     replies = [line for line in telling if answers(line, opener) and line.worth > _SUBSTANTIAL - 0.5 * opener.asks]
     if replies:
-        chosen.append(max(replies, key=lambda line: line.worth - line.place[1] / 400))
+        chosen.append(max(replies, key=lambda line: _as_answer(line, opener)))
     while len(chosen) < _LINES:
         best = max(raised, key=lambda line: _gain(line, chosen))
         if _gain(best, chosen) < (1.1 if len(chosen) > 1 else _SUBSTANTIAL):
@@ -118,6 +120,12 @@ def choose(lines: Sequence[Line]) -> list[Line]:
 
 def _as_opener(line: Line) -> float:
     return line.worth + 0.2 * line.asks - line.place[1] / 500
+
+
+def _as_answer(line: Line, opener: Line) -> float:
+    """An assistant often begins by saying the question back."""
+    echoed = len(line.terms & opener.terms) / len(line.terms)
+    return line.worth - 3 * max(echoed - 0.25, 0) * line.turn.speaker.assistant - line.place[1] / 1000
 
 
 def answers(line: Line, opener: Line) -> bool:

@@ -41,7 +41,7 @@ QUESTION = re.compile(r"[?？吗]\W*$")
 _VERBS = {"says": "说", "adds": "还说", "replies": "回答说", "asks": "问", "decides": "表示"}
 _WE = re.compile("我们|咱们?")
 _SELF = re.compile("(?<![自忘])我(?!国)")
-_REQUEST = re.compile("(?:请|麻烦)你?(?![假客问])|我(?:想让|想请|希望|需要)你")
+_REQUEST = re.compile("(?:请|麻烦)你?(?![假客问])|我(?:想让|想请|希望|需要)你|(?=再?(?:给|帮|告诉)我)")
 _NOUN_TAGS = frozenset(("n", "nr", "nrt", "ns", "nt", "nz", "vn", "eng"))
 _NOT_TOPICS = STOP_WORDS | {
     *("问题", "时间", "东西", "事情", "情况", "感觉", "建议", "地方", "方面", "大家", "意思", "内容", "方式", "小时"),
@@ -87,7 +87,9 @@ def report(saying: Saying) -> str | None:
     ):
         return None
     verb = "决定，" if saying.manner == "decides" and words.startswith("就") else f"{_VERBS[saying.manner]}，"
-    if listener and (request := _REQUEST.match(words)):
+    if request := _REQUEST.match(words):
+        if not listener:
+            return None
         verb, words = f"请{listener}", words[request.end() :]
     words = _SELF.sub("自己", _WE.sub("他们", words)).replace("自己自己", "自己")
     return f"{saying.speaker}{verb}{SECOND_PERSON.sub(lambda _: listener or '', words)}。"

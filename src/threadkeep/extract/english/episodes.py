@@ -12,7 +12,7 @@ from threadkeep.language.words import terms
 
 headline, is_whole, topics = reporting.headline, reporting.is_whole, noun_phrases.topics
 
-SENTENCE_LENGTH = 180  # characters
+SENTENCE_LENGTH = 220  # characters
 TITLE_LENGTH = 80
 
 PLEASANTRY = re.compile(
@@ -24,7 +24,8 @@ PLEASANTRY = re.compile(
     r"|\bhow(?:['’]s| is| are| have| was|['’]ve) (?:you|it going|things|your (?:day|week)|everything|life)"
     r"|\b(?:what['’]s (?:up|new)|thank(?:s| you)|let me know if|anything else|feel free|(?:how|what) about you"
     r"|would you like me|(?:can|happy to) help (?:you|with)|several (?:steps|strategies)|step.by.step|right track"
-    r"|let['’]s (?:go through|walk|break|look|dive|take a look|explore|review)|well done)\b",
+    r"|let['’]s (?:go through|walk|break|look|dive|take a look|explore|review)|well done"
+    r"|great (?:way|start|idea|opportunity)|is crucial)\b",
     re.IGNORECASE,
 )
 GREETING = re.compile(r"^\W*(?:hi+|hey+|hello|hiya|yo|(?:good )?(?:morning|afternoon|evening))\b|\bhow are you", re.I)
@@ -41,7 +42,9 @@ REACTION = re.compile(
     re.IGNORECASE,
 )
 POINTER = re.compile(
-    r"^(?:\S+ ){0,4}?(?:its?|they|them|their|he|she|him|his|her|ones?|these|those|both|either|there(?! is| are|['’]s)"
+    r"^(?:feels|sounds|looks|seems|works|makes)\b"
+    r"|^(?:\S+ ){0,5}?(?:its?|thats|they(?:ll|re)?|them|their|he|she|him|his|her|ones?|these|those|both|either|the others?"
+    r"|there(?! is| are|['’]s)"
     r"|(?:this|that)(?! (?:week|month|year|morning|summer|i|we|the|my)))\b|\b(?:with|about|do|like) (?:that|this)\W*$",
     re.IGNORECASE,
 )
@@ -53,7 +56,10 @@ PADDING = re.compile(
     r"{1,9}[.!]*$",
     re.IGNORECASE,
 )
-CLAUSE_END = re.compile(r", (?=(?:and|but|so) (?:I|we|it|my|now)\b|(?:can|could) you\b|which\b)|; | [-–—] (?=I\b)")
+CLAUSE_END = re.compile(
+    r", (?=(?:and|but|so) (?:I|we|it|my|now)\b|(?:can|could) you\b|which\b"
+    r"|considering|especially|given that)|; | [-–—] (?=I\b)"
+)
 CHANGE_OF_TOPIC = re.compile(
     r"^\W*(?:\w+\W+){0,2}?(?:by the way|btw|on an?(?:other| different| separate) note|unrelated|separately|heads up"
     r"|(?:another|different|random|new|next) (?:question|topic|subject)|one more thing|chang\w+ (?:the|of) subject)\b",

@@ -29,7 +29,7 @@ _LABEL = re.compile(r"(?:decision|update|note|reminder|fyi|\w+ news): ", re.I)
 _NEW_CLAUSE = re.compile(r"[;:] |, (?!and|but|so|because|as)(?:\w+ )?(?:i|we|it|its|that|they|he|she|there|my)\b", re.I)
 _LEADS_ON = lex.SUBORDINATORS | lex.CONDITIONS | lex.PREPOSITIONS | lex.TIME_WORDS
 _AFTER_COMMANDS = lex.DETERMINERS | lex.PREPOSITIONS | {"me", "it", "them", "sure", "that"}
-_LONGEST = 40  # words
+_LONGEST = 45  # words
 
 
 def reported(saying: Saying) -> str | None:
@@ -118,7 +118,7 @@ def _is_statement(words: list[Word]) -> bool:
 def _is_spliced(text: str) -> bool:
     """Whether a second sentence or a command follows a mere comma, which "said that" cannot reach over."""
     first, *rest = re.split(r"[,;:] (?:so |and )?", text)
-    if any(is_command(tokenise(part)) for part in rest):
+    if any(is_command(tokenise(part)) or part.lower().startswith(("don't ", "don’t ")) for part in rest):
         return True
     return first.split()[0].lower() not in _LEADS_ON and bool(_NEW_CLAUSE.search(text))
 
@@ -142,6 +142,11 @@ def _retold(words: list[Word], listener: str | None) -> list[Word] | None:
     speaks_of_self = not lows.isdisjoint(lex.FIRST_PERSON), not lows.isdisjoint(lex.PLURAL_FIRST_PERSON)
     if sum(speaks_of_self) + (not lows.isdisjoint(("they", "them", "their"))) > 1:
         return None  # one "they" would have to stand for two
+    if any(
+        name.text.istitle() and (joint.low, word.low) == ("and", "i")
+        for name, joint, word in zip(words, words[1:], words[2:], strict=False)
+    ):
+        return None  # "Carla and they"
     if lows & lex.SECOND_PERSON - ({"your"} if listener else set()):
         return None
     retold = []

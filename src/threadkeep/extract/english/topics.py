@@ -8,6 +8,7 @@ from threadkeep.language.english.words import IRREGULAR, STOP_WORDS, word_set
 
 _TOKEN = re.compile(r"\w++(?:[-'’./]\w++)*+|\S")
 _LONGEST = 4  # words
+_LONGEST_WORD = 20  # characters; beyond that it is an address or code
 _PRAISE = word_set("""
     great good nice cool awesome amazing wonderful lovely beautiful new old big little whole best better favorite
     favourite real right special perfect fun important few several many much own other same huge small quick random
@@ -20,7 +21,9 @@ _VAGUE = word_set("""
     tons self word words
 """)
 # Too vague by themselves, but not at the end of a compound.
-_HEADS = word_set("experience guide option options idea ideas problem issue issues point points level name message")
+_HEADS = word_set(
+    "experience guide option options idea ideas problem issue issues point points level name message question"
+)
 _NOT_NOUNS = (
     (lex.FUNCTION_WORDS | lex.EMPTY_WORDS | lex.TIME_WORDS | lex.INTERJECTIONS | lex.PLAIN_VERBS | lex.PARTICIPLES)
     | (lex.AFFIRMATIONS | lex.DENIALS | lex.AFTERTHOUGHTS | lex.IRREGULAR_PAST | STOP_WORDS | _PRAISE | _VAGUE)
@@ -54,7 +57,7 @@ def topics(sentence: str) -> Iterator[str]:
 
 def _may_be_noun(word: str, before: str) -> bool:
     low = word.lower()
-    if not word[:1].isalpha() or "'" in word or "’" in word or len(word) == 1:
+    if not word[:1].isalpha() or "'" in word or "’" in word or not 1 < len(word) < _LONGEST_WORD:
         return False
     if low in _HEADS and _may_be_noun(before, ""):
         return True
@@ -79,10 +82,11 @@ def _phrase(words: list[str], start: int, stop: int) -> str | None:
     is_subject = not before or not words[opening - 1].isalpha() or words[opening - 1].lower() in _BEFORE_SUBJECTS
     for count, noun in enumerate(nouns[1:], 1):
         may_be_verb = is_subject and lex.is_verb(noun) and after not in lex.AUXILIARIES
-        if noun.islower() and (may_be_verb or _is_plural(nouns[count - 1])):
+        if (noun.islower() and may_be_verb) or _is_plural(nouns[count - 1]):
             nouns, after = nouns[:count], "is"
             break
-    is_asked = words[opening - 1].lower() in ("do", "does", "did") and len(nouns) > 1 and not lex.is_verb(after)
+    follows_do = words[opening - 1].lower() in ("do", "does", "did") and words[opening - 2] != "to"
+    is_asked = follows_do and len(nouns) > 1 and not lex.is_verb(after)
     is_verb = is_asked or after in _OBJECTS or (before in ("a", "an") and nouns[-1] in lex.BASE_FORMS)
     if nouns[-1].islower() and (is_verb or _ADJECTIVE.match(nouns[-1])):
         nouns = nouns[:-1]
@@ -97,6 +101,8 @@ def _phrase(words: list[str], start: int, stop: int) -> str | None:
         return None if after not in lex.AUXILIARIES else phrase[0].lower() + phrase[1:] if is_common else phrase
     if phrase.istitle() and before.isalpha():
         return phrase
+    if len(nouns) == 1 and not _is_plural(phrase) and before != "about":
+        return None  # with no article, it is as likely to be part of an idiom or a title
     if nouns[0].lower() in lex.VERBS and before not in lex.PREPOSITIONS - {"to"}:
         return None
     is_object = lex.is_verb(before) and before not in lex.AUXILIARIES | _BEFORE_ADJECTIVES

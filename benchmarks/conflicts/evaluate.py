@@ -41,7 +41,7 @@ def measure(pairs: Sequence[Pair], encoders: Encoders, judge: Judge) -> dict[str
         encoder = encoders.get(encoders.english_id if is_english else encoders.multilingual_id)
         earlier, later = (statements(pair[side], side, encoder) for side in range(2))
         start = time.process_time()
-        if any(judge.contradicted(claim, earlier, encoder.id) for claim in later):
+        if any(judge.contradicted(claim, earlier, encoder.id).contradicted for claim in later):
             flagged.append(pair)
         seconds += time.process_time() - start
     right = sum(pair.conflict for pair in flagged)

@@ -71,7 +71,7 @@ class Batch:
             others = [
                 self._statements[id] for id in candidates if id in self._records and self._may_contradict(claim, id)
             ]
-            if others and (rivals := self._judge.contradicted(self._statements[claim.id], others, claim.encoder)):
+            if rivals := self._judge.contradicted(self._statements[claim.id], others, claim.encoder).contradicted:
                 self._rivals.append((claim, [self._records[rival.id] for rival in rivals]))
 
     def save(self, db: Transaction) -> None:

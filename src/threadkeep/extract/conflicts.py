@@ -18,6 +18,7 @@ CANDIDATES = 16  # how many of a subject's nearest claims to offer the judge
 
 _LONGEST_SENTENCE = 400
 _IN_CONTEXT = -1  # the log-odds that the whole sentences need, once their clauses conflict
+_DOUBT = 2
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +36,11 @@ NOTES = Bars(screen=-4, read=0.4, misses=2)
 CHATS = Bars(screen=-1.5, read=0.8, misses=1)
 
 
+class Verdict(NamedTuple):
+    contradicted: list[Statement]
+    unsure: list[Statement]  # those that were read and fell just short
+
+
 def can_conflict(claim: Claim, is_note: bool) -> bool:
     """Whether a new claim is worth a check. A person's plans in chats are moved and cancelled as foresight instead."""
     return is_note or claim.kind == "fact" or (claim.subject is None and claim.change is not None)
@@ -48,23 +54,26 @@ class Judge:
         self._scorers: dict[int, Scorer | None] = {}
         self._lock = threading.Lock()
 
-    def contradicted(self, claim: Statement, others: Sequence[Statement], encoder: int) -> list[Statement]:
+    def contradicted(self, claim: Statement, others: Sequence[Statement], encoder: int) -> Verdict:
         """Those of `others` that can't be current together with `claim`. Raises `EncoderUnavailable`."""
         others = [other for other in others if _are_comparable(claim, other)]
+        verdict, misses = Verdict([], []), 0
         if not others or not (scorer := self._scorer(encoder)):
-            return []
+            return verdict
         rough = scorer.screen(unpack(claim.vectors)[0], np.vstack([unpack(other.vectors) for other in others]))
         bars = NOTES if claim.is_note else CHATS
-        found, misses = [], 0
         for index in np.argsort(-rough):
             other = others[index]
             if rough[index] < bars.screen or misses >= bars.misses:
                 break
-            if _conflict(scorer, *_in_order(claim, other), bars.read):
-                found.append(other)
-            else:
-                misses += 1
-        return found
+            margin = _margin(scorer, *_in_order(claim, other), bars.read)
+            if margin >= 0:
+                verdict.contradicted.append(other)
+                continue
+            misses += 1
+            if margin >= -_DOUBT:
+                verdict.unsure.append(other)
+        return verdict
 
     def _scorer(self, encoder: int) -> Scorer | None:
         with self._lock:
@@ -95,15 +104,16 @@ def _can_be_outdated(statement: Statement) -> bool:
     return claim.category != "event" or claim.aspect == "occupation" or claim.change == "cancelled"
 
 
-def _conflict(scorer: Scorer, earlier: Statement, later: Statement, bar: float) -> bool:
+def _margin(scorer: Scorer, earlier: Statement, later: Statement, bar: float) -> float:
+    """By how much the pair's log-odds clear the bar."""
     quotes = earlier.quote, later.quote
-    if any(language_of(quote) not in scorer.languages for quote in quotes):
-        return False
-    if (score := scorer.read(*quotes)) is None or score < bar:
-        return False
+    if any(language_of(quote) not in scorer.languages for quote in quotes) or (score := scorer.read(*quotes)) is None:
+        return -np.inf
     # The rest of a sentence may limit its clause to another time, place or person.
     wholes = _sentence(earlier), _sentence(later)
-    return wholes == quotes or (score := scorer.read(*wholes)) is None or score >= _IN_CONTEXT
+    if score < bar or wholes == quotes or (in_context := scorer.read(*wholes)) is None:
+        return score - bar
+    return min(score - bar, in_context - _IN_CONTEXT)
 
 
 def _sentence(statement: Statement) -> str:

@@ -48,6 +48,7 @@ def test_a_note_splits_into_claims_with_exact_spans(note, quotes, texts):
         ("User is travelling to Japan next week", "event"),
         ("User opted out of marketing emails", "decision"),
         ("User subscribed to the weekly newsletter", "decision"),
+        ("User said: “Please stop sending me marketing emails.”", "decision"),
         ("User chose the annual plan", "decision"),
         ("用户昨天查看了价格页面", "event"),
         ("用户已退订营销邮件", "decision"),

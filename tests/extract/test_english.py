@@ -163,6 +163,8 @@ def test_an_opt_out_is_a_standing_decision_of_the_speaker(text):
         ("I have two kids", "persona", "people"),
         ("I swim every morning", "persona", "habit"),
         ("I need wheelchair access", "persona", "allergy"),
+        ("The scan showed that I have arthritis", "persona", "health"),
+        ("I'm on crutches for six weeks", "event", "state"),
         ("I'm worried about my age", "persona", None),
     ],
 )

@@ -76,7 +76,7 @@ def _is_quotable(sentence: str) -> bool:
 def _note_drafts(turn: Turn, room: Room) -> Iterator[Draft]:
     """A note was written to be kept, so a sentence that the grammar makes nothing of is quoted."""
     grammar = GRAMMARS.get(language_of(turn.text))
-    spans = list(prose_sentences(turn.text)) or [(0, len(turn.text))]
+    spans = list(prose_sentences(turn.text, with_passages=True)) or [(0, len(turn.text))]
     readable = [(start, end) for start, end in spans if end - start <= LONGEST_SENTENCE]
     remarks = list(grammar.remarks(turn, room, readable))[::-1] if grammar else []
     for span in spans:

@@ -42,7 +42,7 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
 
 def _is_idle(remark: Remark, today: date) -> bool:
     outlasts_today = any(period.end > today for period in remark.dates)
-    is_trifle = remark.has("trifle") and not remark.has("habit", "health", "preference") and not outlasts_today
+    is_trifle = remark.has("trifle") and not remark.has("habit", "preference", "temporary") and not outlasts_today
     return not remark.has("allergy") and (is_trifle or remark.has("pleasantry", "wish", "garbled"))
 
 
@@ -67,13 +67,15 @@ def _tells_of_someone(claim: Claim, remark: Remark, room: Room) -> bool:
 
 
 def _must_be_kept(claim: Claim, remark: Remark) -> bool:
-    """Who someone is, what ails them, a turn in their life, or what they did on a day that they name."""
+    """Who someone is, their health or routine, a turn in their life, or what they did on a day that they name."""
     if claim.aspect in ("allergy", "identity", "work_responsibility"):
         return True
     if remark.voice not in ("self", "kin", "peer") or remark.has("hedge"):
         return False
     is_dated = remark.tense == "past" and claim.end is not None and not remark.has("negation", "opinion")
-    return is_dated or remark.has("milestone") or (claim.aspect == "health" and remark.tense == "present")
+    is_routine = claim.aspect == "habit" and any(mention.role == "recurring" for mention in remark.dates)
+    is_health = claim.aspect == "health" and claim.category == "persona"
+    return is_dated or is_routine or is_health or remark.has("milestone", "plain")
 
 
 def _decision(remark: Remark, room: Room) -> str | None:
@@ -106,7 +108,8 @@ def _fact(remark: Remark, room: Room) -> Claim:
     periods, change, aspect = remark.periods, _change(remark), _aspect(remark, room)
     happened = remark.tense == "past" or remark.has("progressive") or bool(periods) or change is not None
     is_standing = aspect in ("identity", "occupation", "user_goal") and remark.tense != "past"
-    lasts = remark.has("lasting") or is_standing or aspect in ("allergy", "projects_participated", "habit")
+    is_habit = aspect == "habit" and all(period.role == "since" for period in periods)
+    lasts = remark.has("lasting") or is_standing or is_habit or aspect in ("allergy", "projects_participated")
     category: Category = "event" if happened and not lasts else "persona"
     is_shared = is_team(room) and remark.voice in ("we", "other") and remark.has("work") and not remark.has("personal")
     subject = None if is_shared and change != "done" else remark.subject.id  # who reports work has usually done it

@@ -83,10 +83,11 @@ def is_firm(remark: Remark, room: Room) -> bool:
 
 def foresight(remark: Remark, turn: Turn, room: Room) -> Claim:
     start, end = _validity(remark, turn.time.date())
-    has_deadline = remark.voice != "other" and any(period.role == "deadline" for period in remark.periods)
-    is_owed = remark.has("promise") or (has_deadline and not remark.has("user_goal"))
+    has_deadline = remark.voice not in ("other", "kin") and any(period.role == "deadline" for period in remark.periods)
+    is_owed = remark.has("promise") or (has_deadline and not remark.has("user_goal", "attempt", "health"))
     promise = is_owed and not remark.has("hedge", "negation", "temporary", "being")
-    aspect = "allergy" if remark.has("allergy") and remark.has("temporary") else "plans"
+    is_state = remark.has("temporary") and start == turn.time.date() and remark.tense != "future"
+    aspect = "allergy" if remark.has("allergy") and remark.has("temporary") else "state" if is_state else "plans"
     change: Change | None = "moved" if remark.has("moved") else None
     subject = None if _is_the_groups(remark, turn, room) else remark.subject.id
     return Claim("foresight", remark.span, remark.text, subject, "event", aspect, start, end, promise, change)

@@ -15,8 +15,8 @@ from threadkeep.model.profiles import Profile, ProfileEntry
 PROTECTED = ("allergy", "opt-out")
 HEADINGS = (
     *PROTECTED, "role", "identity", "decision", "health", "occupation", "work_responsibility", "preference",
-    "working_habit_preference", "plans", "people", "projects_participated", "hard_skills", "user_goal", "interests",
-    "habit", "possessions", "other",
+    "working_habit_preference", "state", "plans", "people", "projects_participated", "hard_skills", "user_goal",
+    "interests", "habit", "possessions", "other",
 )  # fmt: skip
 
 _MOST_UNDER_A_HEADING = 12
@@ -81,7 +81,7 @@ def _heading(claim: Memory, disputed: Sequence[Memory], today: date) -> str | No
         is_current = claim.status in ("open", None) and (claim.end is None or today <= claim.end)
         if not is_current and claim.status != "overdue":
             return None
-        return claim.aspect if claim.aspect in PROTECTED else "plans"
+        return claim.aspect if claim.aspect in HEADINGS else "plans"
     if claim.aspect in PROTECTED:
         return claim.aspect
     if claim.category == "decision":

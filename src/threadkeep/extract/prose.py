@@ -14,7 +14,7 @@ _FOREIGN_MATTER = re.compile(
     | ^[ \t]*+(?:>|\||\$\ |\#!|//)[^\n]*+                   # a quoted line, a table or a shell
     | ^[^\n]{0,200}?(?:[{}]|\);|=>)[ \t]*+$                 # a line of code
     | (?<![\w\]])\[[^\[\]\n]{1,300}+\](?!\()                # a caption or a placeholder for media
-    | (?<=[:：])\s*+["“][^"“”]{30,4000}+["”]                  # a passage introduced by a colon
+    | (?P<passage>(?<=[:：])\s*+["“][^"“”]{30,4000}+["”])     # introduced by a colon
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -43,10 +43,11 @@ def own_sentences(text: str, cues_of: Callable[[str], frozenset[str]]) -> list[S
     return own
 
 
-def prose_sentences(text: str) -> Iterator[Span]:
+def prose_sentences(text: str, *, with_passages: bool = False) -> Iterator[Span]:
     """Every sentence outside code and quoted passages, without its list mark."""
     position = 0
-    for stop, resume in [*(found.span() for found in _FOREIGN_MATTER.finditer(text)), (len(text), len(text))]:
+    gaps = (found.span() for found in _FOREIGN_MATTER.finditer(text) if not (with_passages and found["passage"]))
+    for stop, resume in [*gaps, (len(text), len(text))]:
         for start, end in sentences(text[position:stop]):
             mark = _LIST_MARK.match(text, position + start, position + end)
             first = mark.end() if mark else position + start

@@ -163,7 +163,7 @@ def _subject_at(words: list[Word]) -> int:
         return 0
     for position in range(3 if is_clause and low_at(words, 1) in lex.SUBJECTS else 1, len(words)):
         word, before = words[position].low, words[position - 1].low
-        if before in lex.CONJUNCTIONS or (not is_clause and before in lex.AUXILIARIES):
+        if before in lex.CONJUNCTIONS or before == ";" or (not is_clause and before in lex.AUXILIARIES):
             break
         if word in ("i", "we") or (word in _OPENERS and before == ","):
             return position
@@ -215,7 +215,8 @@ def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
             return position, []
         if word not in _JOINTS or (not has_verb and word in ("and", ":") and position < _LONGEST_ASIDE):
             continue
-        if word == "cause" and low_at(words, position + 1) not in _OPENERS:
+        following = low_at(words, position + 1)
+        if (word == "cause" and following not in _OPENERS) or (word == ":" and following in _BRACKETS):
             continue
         start = lead_in_end(words, position)
         if word == "and" and not is_whole(words[:position]) and low_at(words, start) not in lex.SUBJECTS:

@@ -30,6 +30,7 @@ _UNHEEDED = lex.FILLERS | {
     "mainly",
 }
 _CLASSES = ("number", "empty", "time", "name", "content", "i", "and")
+_LONGEST_PLAIN = 6
 _LONGEST_CONTEXT = 120
 _OTHER_PEOPLE = lex.PLURAL_FIRST_PERSON | lex.SECOND_PERSON
 
@@ -150,7 +151,7 @@ class _Reader:
         clear = whole if self.is_note else clear_part(whole)
         clause = whole if clear is None or _has_time(whole.words[len(clear.words) :]) else clear
         voice, subject = self._voice(clause)
-        cues = _cues(_as_first_person(clause) if voice in ("self", "peer") else clause.words) | _shape(clause)
+        cues = _cues(_as_first_person(clause, voice)) | _shape(clause)
         tense = _tense(clause, cues)
         if is_garbled(clause):
             cues |= {"garbled"}
@@ -193,8 +194,9 @@ class _Reader:
         words = rewriting.without_fillers(clause.words)
         others = _OTHER_PEOPLE.intersection(word.low for word in words)
         is_personal = "personal" in cues
-        is_unsafe = is_vague or "garbled" in cues or rewriting.quotes_someone(words)
-        if clause.verb is None or voice == "request" or is_unsafe:
+        if rewriting.quotes_someone(words):
+            return self._as_typed(clause), not self.is_note or clause.head in lex.FIRST_PERSON
+        if clause.verb is None or voice == "request" or is_vague or "garbled" in cues:
             return self._as_typed(clause), not self.is_note or voice == "request" or is_personal
         if is_personal and (not others or (others == {"our"} and voice == "self" and not is_team(self.room))):
             return _spelt(rewriting.third_person(words, NAME)), False
@@ -218,9 +220,13 @@ def _lacks_subject(words: list[Word]) -> bool:
     return is_verb and words[-1].low != "?"
 
 
-def _as_first_person(clause: Clause) -> list[Word]:
+def _as_first_person(clause: Clause, voice: Voice) -> list[Word]:
     """With "I" for a named subject, so that one table of phrases serves "I live in" and "Dana lives in"."""
     words, opening = clause.words, clause.words[: clause.subject]
+    if voice == "kin":
+        return implied("my") + words[clause.subject + 1 :] + opening
+    if voice not in ("self", "peer"):
+        return words
     if clause.head in ("i", "me") or clause.verb is None:
         return words[clause.subject :] + opening
     adverbs = [word for word in words[clause.subject + 1 : clause.verb] if lex.is_adverb(word.low)]
@@ -235,10 +241,22 @@ def _shape(clause: Clause) -> set[str]:
         "listener": not lex.SECOND_PERSON.isdisjoint(lows),
         "personal": not lex.FIRST_PERSON.isdisjoint(lows),
         "fragment": clause.verb is None,
+        "plain": _is_plain(clause),
         "named": clause.subject == 0 and _opens_with_name(clause),
         "progressive": clause.main_verb in lex.BE and after.endswith("ing") and after not in lex.EMPTY_WORDS,
     }
     return {cue for cue, holds in found.items() if holds}
+
+
+def _is_plain(clause: Clause) -> bool:
+    """A short, general truth about the speaker: "I keep bees", "I am a potter"."""
+    if clause.head != "i" or clause.verb is None or clause.subject or len(clause.words) > _LONGEST_PLAIN:
+        return False
+    verb, rest = clause.main_verb, [word.low for word in clause.words[clause.verb + 1 :]]
+    if verb == "am":
+        return len(rest) > 1 and rest[0] in ("a", "an") and all(map(lex.is_content, rest[1:]))
+    is_general = verb in lex.VERBS and verb not in lex.REPORTING and verb not in ("need", "want", "get", "miss")
+    return is_general and not lex.is_past(verb) and bool(rest) and lex.is_content(rest[0])
 
 
 def _opens_with_name(clause: Clause) -> bool:
@@ -281,7 +299,8 @@ def _has_time(words: list[Word]) -> bool:
 
 def _sentence(text: str) -> str:
     first = 1 + text.startswith("[")
-    return f"{text[:first].upper()}{text[first:]}."
+    is_closed = text.endswith((".”", '."'))
+    return f"{text[:first].upper()}{text[first:]}{'' if is_closed else '.'}"
 
 
 def _spelt(words: list[Word]) -> str:

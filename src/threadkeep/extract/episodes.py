@@ -73,17 +73,18 @@ class _Writer:
         return 0.8 * max(echoes) + 0.3 * min(echoes) + is_compound * (0.6 + 0.3 * min(len(words), 3)) + prominence
 
     def _title(self, about: Sequence[str]) -> str | None:
-        """A decision, what an assistant was asked, or a line about the main topic; or else the topics alone."""
+        """What an assistant was asked, a decision, or a line about the main topic; or else the topics alone."""
         topic = frozenset(terms(about[0] if about else ""))
         is_specific = len(about) > 1 or len(topic) > 1
         said = [line for line in self._chosen if line.worth > 0 and not line.turn.speaker.assistant]
         has_assistant = any(speaker.assistant for speaker in self._speakers)
 
         def rank(line: Line) -> tuple[bool, bool, bool]:
-            return line.decides, has_assistant and line is said[0], bool(topic) and topic <= line.terms
+            return has_assistant and line is said[0], line.decides, bool(topic) and topic <= line.terms
 
         for line in sorted(said, key=lambda line: (rank(line), line.worth), reverse=True):
-            if (any(rank(line)) or not is_specific) and (words := self._headline(line)):
+            words = self._headline(line)
+            if words and (any(rank(line)[:2]) or not is_specific or topic <= set(terms(words))):
                 return _capital(words.rstrip(".。"))
         if about:
             return self._narrator.title(about)

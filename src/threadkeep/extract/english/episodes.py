@@ -43,7 +43,8 @@ REACTION = re.compile(
 )
 POINTER = re.compile(
     r"^(?:feels|sounds|looks|seems|works|makes)\b"
-    r"|^(?:\S+ ){0,5}?(?:its?|thats|they(?:ll|re)?|them|their|he|she|him|his|her|ones?|these|those|both|either|the others?"
+    r"|^(?:\S+ ){0,5}?(?:its?|thats|they(?:ll|re)?|them|their|he|she|him|his|her|ones?|these|those|both|either"
+    r"|the others?|following"
     r"|there(?! is| are|['’]s)"
     r"|(?:this|that)(?! (?:week|month|year|morning|summer|i|we|the|my)))\b|\b(?:with|about|do|like) (?:that|this)\W*$",
     re.IGNORECASE,

@@ -19,7 +19,7 @@ _UNSAFE = re.compile(r'\?|["“][^"“”]*(?:\b(?:i|me|my|we|us|our|your?)\b[^"
 _HOW = re.compile(r"how (?:do|can|should|could|would) i ", re.I)
 _PROPOSAL = re.compile(r"let['’]?s ", re.I)
 _GOAL = re.compile(r"\b(?:(?:i['’]m|i am) trying to |help me (?:to )?(?!with))", re.I)
-_TASK_END = re.compile(r"[,;:?] |\?| (?:but|because|so|since|while|and I)\b")
+_TASK_END = re.compile(r"[,;:?] (?!\d)|\?| (?:but|because|so|since|while|and I)\b")
 _DETAIL = re.compile(r" (?:with|using|for|and|that|which|to|by|in|on|at|from)\b")
 _SHORTEST_TASK = 36  # characters
 _PEOPLE = _SPEAKER.keys() | lex.SECOND_PERSON | lex.THIRD_PERSON
@@ -81,7 +81,7 @@ def _task(words: str) -> str | None:
     words = re.sub(r"\b(?:my|our)\b", "the", words[: detail.start()] if detail else words)
     tokens = tokenise(words)
     is_clear = len(tokens) > 2 and not any(word.low in _PEOPLE or word.low in ("this", "that") for word in tokens)
-    return words if is_clear else None
+    return words if is_clear and tokens[0].low not in lex.FUNCTION_WORDS else None
 
 
 def is_whole(sentence: str) -> bool:

@@ -11,7 +11,7 @@ _LONGEST = 4  # words
 _LONGEST_WORD = 20  # characters; beyond that it is an address or code
 _PRAISE = word_set("""
     great good nice cool awesome amazing wonderful lovely beautiful new old big little whole best better favorite
-    favourite real right special perfect fun important few several many much own other same huge small quick random
+    favourite free real right special perfect fun important few several many much own other same huge small quick random
     current specific different various main entire basic simple sweet cute gorgeous super total
 """)
 _VAGUE = word_set("""

@@ -22,7 +22,7 @@ PLEASANTRY = re.compile(
     r"|(?:great|nice) (?:to|chatting|talking)|here(?:['’]s| is| are)|below (?:is|are)"
     r"|(?:i['’]m|i am) (?:doing|good)\b)\b"
     r"|\bhow(?:['’]s| is| are| have| was|['’]ve) (?:you|it going|things|your (?:day|week)|everything|life)"
-    r"|\b(?:what['’]s (?:up|new)|thank(?:s| you)|let me know if|anything else|feel free|(?:how|what) about you"
+    r"|\b(?:what['’]s (?:up|new)|thank(?:s| you)|let me know|anything else|feel free|(?:how|what) about you"
     r"|would you like me|(?:can|happy to) help (?:you|with)|several (?:steps|strategies)|step.by.step|right track"
     r"|let['’]s (?:go through|walk|break|look|dive|take a look|explore|review)|well done"
     r"|great (?:way|start|idea|opportunity)|is crucial)\b",

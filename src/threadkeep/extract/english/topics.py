@@ -27,6 +27,7 @@ _HEADS = word_set(
 _NOT_NOUNS = (
     (lex.FUNCTION_WORDS | lex.EMPTY_WORDS | lex.TIME_WORDS | lex.INTERJECTIONS | lex.PLAIN_VERBS | lex.PARTICIPLES)
     | (lex.AFFIRMATIONS | lex.DENIALS | lex.AFTERTHOUGHTS | lex.IRREGULAR_PAST | STOP_WORDS | _PRAISE | _VAGUE)
+    | word_set("theres thats whats theyre youre hes shes didnt doesnt isnt wasnt cant wont")
     | (IRREGULAR.keys() - {"children", "feet", "teeth", "women", "men"})
     | {verb for verb, base in lex.BASE_FORMS.items() if base in lex.PLAIN_VERBS | {"help", "mean", "look", "sound"}}
     | word_set(

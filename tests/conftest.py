@@ -1,9 +1,11 @@
 import os
+import threading
 
 import httpx
 import pytest
 
 from benchmarks import cluster as postgres
+from tests.stand_in import StandIn
 from tests.support import served
 from threadkeep import Threadkeep
 from threadkeep.language.encoder import Encoders
@@ -105,3 +107,11 @@ def url(keep):
 def http(url):
     with httpx.Client(base_url=url, timeout=60) as client:
         yield client
+
+
+@pytest.fixture
+def model():
+    with StandIn() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

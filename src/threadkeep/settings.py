@@ -1,9 +1,10 @@
 """What differs between installations. Each setting has an environment variable, `THREADKEEP_` and its name."""
 
 from pathlib import Path
+from typing import Self
 
 import platformdirs
-from pydantic import Field
+from pydantic import Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -29,3 +30,17 @@ class Settings(BaseSettings):
     strict_end_user: bool = Field(
         default=False, description="On MemorySync's routes, never take the owner from metadata or a session id"
     )
+    llm_url: str | None = Field(
+        default=None, pattern="^https?://", description="An OpenAI-compatible endpoint. Without one, nothing is sent"
+    )
+    llm_model: str | None = Field(default=None, description="The model to ask for there")
+    llm_key: SecretStr | None = Field(default=None, description="Its API key, if it needs one")
+    llm_concurrency: int = Field(default=4, ge=1, le=64, description="The most calls at once, in each process")
+    llm_daily_tokens: int = Field(default=2_000_000, ge=0, description="The most in a UTC day, over all projects")
+    llm_seconds: float = Field(default=120, gt=0, description="How long to wait for one answer")
+
+    @model_validator(mode="after")
+    def _names_a_model(self) -> Self:
+        if self.llm_url and not self.llm_model:
+            raise ValueError("THREADKEEP_LLM_URL needs THREADKEEP_LLM_MODEL")
+        return self

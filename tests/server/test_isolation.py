@@ -3,6 +3,8 @@
 import json
 from itertools import count, product
 
+import pytest
+
 from tests.support import chat
 from threadkeep import Threadkeep
 
@@ -79,6 +81,14 @@ def requests(document, path, method, victim):
             sent = {"content": json.dumps(chat("hers", f"{user}: probe", first_id=9))}
             parts["query"] = {"scene": "assistant"}
         yield path.format(**parts["path"]), parts["header"], {"params": parts["query"], **sent}
+
+
+@pytest.fixture
+def keep(db, model):
+    """With an LLM that repeats whatever it is shown."""
+    model.reply = lambda data: {"answer": json.dumps(data), "citations": [1]}
+    with Threadkeep(db, background=False, **model.settings) as keep:
+        yield keep
 
 
 def test_no_route_reads_or_changes_what_belongs_to_another(db, http, keep):

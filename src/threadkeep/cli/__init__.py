@@ -1,10 +1,11 @@
 """The `threadkeep` command. Its modules import the engine only once a command runs, so that `--help` is quick."""
 
+import os
 import sys
 
 import typer
 
-from threadkeep.cli import archive, demo, importing, keys, mcp, notes, output, privacy, projects, reading, serving
+from threadkeep.cli import archive, demo, importing, keys, llm, mcp, notes, output, privacy, projects, reading, serving
 from threadkeep.errors import ThreadkeepError
 
 app = typer.Typer(
@@ -15,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 120},
 )
-for module in (demo, importing, reading, serving, mcp, privacy, projects, archive):
+for module in (demo, importing, reading, llm, serving, mcp, privacy, projects, archive):
     app.add_typer(module.app)
 app.add_typer(notes.notes, name="notes")
 app.add_typer(notes.conflicts, name="conflicts")
@@ -23,6 +24,7 @@ app.add_typer(keys.app, name="keys")
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     try:
         app()
     except ThreadkeepError as error:

@@ -11,6 +11,7 @@ from threadkeep.engine.indexes import Indexes
 from threadkeep.errors import Forbidden
 from threadkeep.extract.conflicts import Judge
 from threadkeep.language.encoder import Encoders
+from threadkeep.llm import Llm
 from threadkeep.model.profiles import Profile
 from threadkeep.model.scope import Caller
 from threadkeep.settings import Settings
@@ -32,6 +33,7 @@ class Engine:
     encoders: Encoders
     judge: Judge
     indexes: Indexes
+    llm: Llm
     profiles: LRUCache[object, tuple[Profile, int]] = field(default_factory=lambda: LRUCache(1000))
     profiles_lock: threading.Lock = field(default_factory=threading.Lock)
     wake: threading.Event = field(default_factory=threading.Event)  # tells this process's worker of a new job
@@ -40,7 +42,14 @@ class Engine:
     @classmethod
     def open(cls, settings: Settings, create: bool = True) -> Self:
         encoders, judge = _models(settings)
-        return cls(settings, Database(settings.db, create), encoders, judge, Indexes(settings.index_megabytes << 20))
+        return cls(
+            settings,
+            Database(settings.db, create),
+            encoders,
+            judge,
+            Indexes(settings.index_megabytes << 20),
+            Llm(settings),
+        )
 
     def acting_as(self, caller: Caller) -> Self:
         return replace(self, caller=caller)
@@ -48,8 +57,8 @@ class Engine:
     def read(self) -> AbstractContextManager[Transaction]:
         return self.database.read(self.caller.tenant, self.caller.project)
 
-    def write(self) -> AbstractContextManager[Transaction]:
-        return self.database.write(self.caller.tenant, self.caller.project)
+    def write(self, durable: bool = True) -> AbstractContextManager[Transaction]:
+        return self.database.write(self.caller.tenant, self.caller.project, durable)
 
     def refuse_pinned(self, what: str) -> None:
         if self.caller.pinned_user is not None:

@@ -15,7 +15,8 @@ from threadkeep.language import vectors
 from threadkeep.language.vectors import Vectors
 from threadkeep.model.rows import EPISODE
 from threadkeep.recall.terms import describe
-from threadkeep.store import memories, timeline
+from threadkeep.store import enrichments, memories, timeline
+from threadkeep.store.enrichments import Task
 from threadkeep.store.records import Record, Stage
 from threadkeep.store.spaces import Space
 from threadkeep.store.transaction import Transaction
@@ -28,6 +29,7 @@ class Window:
 
     def __init__(self, engine: Engine, db: Transaction, space: Space) -> None:
         self._encoders, self._encoder = engine.encoders, space.encoder
+        self._enriched = engine.llm.is_configured
         self._room = rosters.room(db, space)
         self._closing = space.closes <= db.now
         self._messages: list[Record] = []
@@ -78,9 +80,12 @@ class Window:
                 new.append(episode)
             episode.id = stored.id if stored else db.next_id()
             placed += [(message, {"episode_id": episode.id, "stage": Stage.DONE, "queue": None}) for message in cell]
+        sources.remove_enrichment(db, [self._stored[id] for id in replaced])
         memories.add(db, new)
         memories.change(db, rewritten + placed)
         memories.remove(db, [self._stored[id] for id in replaced.keys() - {stored.id for stored, _ in rewritten}])
+        if self._enriched:
+            enrichments.want(db, [Task(each.space_id, each.id) for _, each in self._cells if each])
         # What those episodes held beyond the last cell is cut next: the cutting goes on until it meets a stored cut.
         left = {id for held in replaced.values() for id in held} - {message.id for message, _ in placed}
         orphans = memories.load(db, left).values()
@@ -94,7 +99,9 @@ class Window:
 
     def _episode(self, part: slice, rows: Vectors) -> Record:
         cell = self._messages[part]
-        claims = [[to_claim(claim) for claim in self._claims[message.id]] for message in cell]
+        claims = [
+            [to_claim(claim) for claim in self._claims[message.id] if "model" not in claim.body] for message in cell
+        ]
         episode = write_episode(self._turns[part], rows[part], claims, self._room)
         body = {"text": episode.text, "title": episode.title, "first_time": cell[0].time}
         body |= {"source_ids": [each.id for each in cell], "message_ids": [each.body["id"] for each in cell]}

@@ -9,8 +9,11 @@ from typing import Any, Self
 
 from threadkeep.engine import (
     access,
+    activity,
+    answers,
     clusters,
     conflicts,
+    enrichment,
     erasure,
     forgetting,
     imports,
@@ -21,11 +24,14 @@ from threadkeep.engine import (
     profiles,
     projects,
     recall,
+    status,
     turns,
+    users,
     worker,
 )
 from threadkeep.engine.core import Engine
 from threadkeep.formats import groupchat
+from threadkeep.model.activity import Activity
 from threadkeep.model.chats import Scene
 from threadkeep.model.clusters import ClusterPage, ClustersRequest
 from threadkeep.model.conflicts import (
@@ -36,6 +42,7 @@ from threadkeep.model.conflicts import (
     ConflictsRequest,
     ResolveRequest,
 )
+from threadkeep.model.enrichment import Answer, Enrichment, Estimate
 from threadkeep.model.fields import Paged, checked
 from threadkeep.model.groups import Backlog, FlushRequest, GroupPage, GroupsRequest, Imported, ImportSummary, Progress
 from threadkeep.model.imports import ImportOptions
@@ -47,7 +54,9 @@ from threadkeep.model.profiles import Profile, ProfileRequest
 from threadkeep.model.projects import ProjectSettings
 from threadkeep.model.recall import Recall, RecallRequest
 from threadkeep.model.scope import DEFAULT, Caller, ScopeRequest
+from threadkeep.model.status import Status
 from threadkeep.model.turns import Context, ContextRequest, NewTurn
+from threadkeep.model.users import UserPage, UsersRequest
 from threadkeep.settings import Settings
 
 
@@ -76,6 +85,7 @@ class Threadkeep:
         self.engine = Engine.open(chosen, create=create).acting_as(Caller(tenant, project))
         resources = ExitStack()
         resources.callback(self.engine.database.close)
+        resources.callback(self.engine.llm.close)
         if background:
             resources.enter_context(worker.running(self.engine))
         self.close = weakref.finalize(self, resources.close)
@@ -127,6 +137,10 @@ class Threadkeep:
         """The memories that a question needs, and a block of them for a prompt (`RecallRequest`)."""
         return recall.recall(self.engine, checked(RecallRequest, query=query, **options))
 
+    def answer(self, query: str, **options: Any) -> Answer:
+        """The LLM's answer from what is recalled, with citations (`RecallRequest`)."""
+        return answers.answer(self.engine, checked(RecallRequest, query=query, **options))
+
     def profile(self, user_id: str, **options: Any) -> Profile:
         """What is currently true of an end user (`ProfileRequest`)."""
         return profiles.profile(self.engine, checked(ProfileRequest, user_id=user_id, **options))
@@ -146,6 +160,14 @@ class Threadkeep:
     def groups(self, **options: Any) -> GroupPage:
         """List conversations (`GroupsRequest`)."""
         return listing.groups(self.engine, checked(GroupsRequest, **options))
+
+    def users(self, **options: Any) -> UserPage:
+        """List end users (`UsersRequest`)."""
+        return users.users(self.engine, checked(UsersRequest, **options))
+
+    def activity(self, **scope: Any) -> Activity:
+        """How much was said in each month, and about what."""
+        return activity.activity(self.engine, checked(ScopeRequest, **scope))
 
     def changes(self, **options: Any) -> ChangePage:
         """What was moved, cancelled, done or contradicted (`ChangesRequest`)."""
@@ -234,6 +256,20 @@ class Threadkeep:
     def rebuild(self, progress: Progress | None = None) -> int:
         """Derive the project's memories again, keeping every correction."""
         return imports.rebuild(self.engine, progress)
+
+    def enrich(self) -> Enrichment:
+        """Have the LLM improve the memories that it has not seen, and return once it is done or can't go on."""
+        result = enrichment.enrich(self.engine)
+        self.flush()  # compares its claims with the others
+        return result
+
+    def estimate_enrichment(self) -> Estimate:
+        """What `enrich` would cost."""
+        return enrichment.estimate(self.engine)
+
+    def status(self) -> Status:
+        """What the project holds, and how its extraction and enrichment are doing."""
+        return status.status(self.engine)
 
     def compact(self) -> None:
         """Give back the disk space of what was removed."""

@@ -12,7 +12,8 @@ from threadkeep.extract.foresight import find_update
 from threadkeep.language import vectors
 from threadkeep.model.rows import FACT, FORESIGHT
 from threadkeep.recall.index import nearest_claims
-from threadkeep.store import jobs, links, listing, memories, people, spaces, timeline
+from threadkeep.store import enrichments, jobs, links, listing, memories, timeline
+from threadkeep.store.enrichments import Task
 from threadkeep.store.links import Link
 from threadkeep.store.records import Record, Stage
 from threadkeep.store.spaces import Space
@@ -27,12 +28,9 @@ class Batch:
     """The claims that wait in a person's notes space, or a group's own claims in the group's."""
 
     def __init__(self, engine: Engine, db: Transaction, space: Space) -> None:
-        self._judge = engine.judge
-        if space.scene:
-            self._subject, self._scope = 0, scopes.of_spaces(spaces.named(db, [space.body["group_id"]]))
-        else:
-            self._subject = people.in_spaces(db, [space.id])[0].person_id
-            self._scope = scopes.of_person(db, self._subject)
+        self._judge, self._has_llm = engine.judge, engine.llm.is_configured
+        self._scope = scopes.of_subject(db, space)
+        self._subject = self._scope.person or 0
         self._queue = space.id
         waiting = [
             each for stage in (Stage.LINK, Stage.RELINK) for each in timeline.waiting(db, space.id, stage, BATCH)
@@ -52,6 +50,7 @@ class Batch:
         self._records |= {record.id: record for record in (*self._plans, *self._claims)}
         self._statements = to_statements(db, self._records.values())
         self._updates: list[Link] = []
+        self._doubts: list[Task] = []
         self._rivals: list[tuple[Record, list[Record]]] = []
 
     def work(self) -> None:
@@ -71,7 +70,9 @@ class Batch:
             others = [
                 self._statements[id] for id in candidates if id in self._records and self._may_contradict(claim, id)
             ]
-            if rivals := self._judge.contradicted(self._statements[claim.id], others, claim.encoder).contradicted:
+            rivals, unsure = self._judge.contradicted(self._statements[claim.id], others, claim.encoder)
+            self._doubts += [Task(self._queue, claim.id, other.id) for other in unsure if self._has_llm]
+            if rivals:
                 self._rivals.append((claim, [self._records[rival.id] for rival in rivals]))
 
     def save(self, db: Transaction) -> None:
@@ -80,6 +81,7 @@ class Batch:
         present = memories.load(db, linked)
         links.remove_updates_by(db, [claim.id for claim in self._updaters if claim.id in valid])
         links.add(db, [link for link in self._updates if link.other_id in valid and link.claim_id in present])
+        enrichments.want(db, self._doubts)
         late = [claim for claim in self._updaters if claim.kind == FORESIGHT and claim.stage == Stage.LINK]
         if late:  # a plan may have arrived after the message that moves it
             later = listing.updaters(db, self._scope.spaces, self._subject, late[0].time + 1, late[-1].time + HORIZON)

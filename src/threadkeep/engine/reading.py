@@ -1,7 +1,7 @@
 """The worker's first step: encode messages and notes, and store the claims that they make."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
@@ -16,6 +16,7 @@ from threadkeep.model.claims import Category, Claim, Room, Span, Turn, overlap
 from threadkeep.model.rows import CATEGORIES, KINDS, NOTE
 from threadkeep.recall.terms import describe
 from threadkeep.store import corrections, jobs, links, memories, people, timeline
+from threadkeep.store.corrections import Correction
 from threadkeep.store.records import Record, Stage
 from threadkeep.store.spaces import Space
 from threadkeep.store.transaction import Transaction
@@ -56,56 +57,17 @@ class Batch:
             return  # one of them was erased meanwhile
         valid = memories.unchanged(db, [record for record, _ in self._turns])
         earlier, marks = memories.claims_of(db, valid), corrections.of_sources(db, valid)
-        names = {speaker.id: speaker.name for speaker in self._room.speakers}
         drawn, outcomes = [], []
         for (source, _), reading in zip(self._turns, self._readings, strict=True):
             if source.id in valid:
-                claims = [self._record(db, source, *each, names, marks[source.id]) for each in reading.claims]
+                claims = [
+                    claim_record(db, source, *each, self._room, marks[source.id], self._space.encoder)
+                    for each in reading.claims
+                ]
                 drawn += _inherit_ids(claims, earlier[source.id])
                 outcomes.append((source, self._outcome(source, reading.vectors, claims)))
-        _store_claims(db, drawn)
+        store_claims(db, drawn)
         memories.change(db, outcomes)
-
-    def _record(
-        self,
-        db: Transaction,
-        source: Record,
-        claim: Claim,
-        vector: Vectors,
-        names: Mapping[int, str],
-        marks: Sequence[corrections.Correction],
-    ) -> Record:
-        subject = claim.subject or 0
-        # Without the name, a note and a chat that say the same thing are one memory.
-        words = re.findall(r"\w+", claim.text.replace(names.get(subject, ""), "", 1).casefold())
-        compared = claim.kind == "foresight" or claim.change or can_conflict(claim, source.kind == NOTE)
-        return Record(
-            {"text": claim.text, "aspect": claim.aspect},
-            id=0,
-            space_id=source.space_id,
-            kind=KINDS.index(claim.kind),
-            time=source.time,
-            utc_offset=source.utc_offset,
-            speaker=source.speaker,
-            subject=subject,
-            source_id=source.id,
-            span_start=claim.span[0],
-            span_end=claim.span[1],
-            category=CATEGORIES.index(stated_category(source) or claim.category),
-            importance=source.importance,
-            first_day=claim.start.toordinal() if claim.start else 0,
-            last_day=claim.end.toordinal() if claim.end else 0,
-            promise=claim.promise,
-            change=claim.change,
-            gist=db.digest(claim.kind, subject or source.space_id, claim.end, *words),
-            expires=source.expires,
-            **sources.retirement(marks, claim.span),
-            stage=Stage.LINK if compared else Stage.DONE,
-            encoder=self._space.encoder,
-            extractor=extraction.VERSION,
-            vectors=vectors.pack(vector),
-            terms=describe(claim.text, sources.labels_of(source)),
-        )
 
     def _outcome(self, source: Record, passages: Vectors, claims: Sequence[Record]) -> dict[str, Any]:
         encoded = {"vectors": vectors.pack(passages), "encoder": self._space.encoder, "extractor": extraction.VERSION}
@@ -116,6 +78,49 @@ class Batch:
         category = stated_category(source) or next((each for each in _MOST_LASTING_FIRST if each in found), "event")
         done = {"stage": Stage.DONE, "queue": None, "category": CATEGORIES.index(category)}
         return encoded | done | sources.note_standing(source, claims)
+
+
+def claim_record(
+    db: Transaction,
+    source: Record,
+    claim: Claim,
+    vector: Vectors,
+    room: Room,
+    marks: Sequence[Correction],
+    encoder: int,
+) -> Record:
+    subject = claim.subject or 0
+    name = next((speaker.name for speaker in room.speakers if speaker.id == subject), "")
+    # Without the name, a note and a chat that say the same thing are one memory.
+    words = re.findall(r"\w+", claim.text.replace(name, "", 1).casefold())
+    compared = claim.kind == "foresight" or claim.change or can_conflict(claim, source.kind == NOTE)
+    return Record(
+        {"text": claim.text, "aspect": claim.aspect},
+        id=0,
+        space_id=source.space_id,
+        kind=KINDS.index(claim.kind),
+        time=source.time,
+        utc_offset=source.utc_offset,
+        speaker=source.speaker,
+        subject=subject,
+        source_id=source.id,
+        span_start=claim.span[0],
+        span_end=claim.span[1],
+        category=CATEGORIES.index(stated_category(source) or claim.category),
+        importance=source.importance,
+        first_day=claim.start.toordinal() if claim.start else 0,
+        last_day=claim.end.toordinal() if claim.end else 0,
+        promise=claim.promise,
+        change=claim.change,
+        gist=db.digest(claim.kind, subject or source.space_id, claim.end, *words),
+        expires=source.expires,
+        **sources.retirement(marks, claim.span),
+        stage=Stage.LINK if compared else Stage.DONE,
+        encoder=encoder,
+        extractor=extraction.VERSION,
+        vectors=vectors.pack(vector),
+        terms=describe(claim.text, sources.labels_of(source)),
+    )
 
 
 def stated_category(source: Record) -> Category | None:
@@ -153,7 +158,7 @@ def _inherit_ids(claims: Sequence[Record], earlier: Sequence[Record]) -> list[tu
     return pairs + [(None, stored) for stored in free]
 
 
-def _store_claims(db: Transaction, pairs: Sequence[tuple[Record | None, Record | None]]) -> None:
+def store_claims(db: Transaction, pairs: Sequence[tuple[Record | None, Record | None]]) -> None:
     sources.remove_claims(db, [stored for claim, stored in pairs if stored and not claim])
     altered = [stored.id for claim, stored in pairs if claim and stored and _meaning(claim) != _meaning(stored)]
     links.remove_unresolved(db, altered)

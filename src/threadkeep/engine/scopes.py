@@ -6,7 +6,7 @@ from threadkeep.errors import Forbidden, InvalidInput
 from threadkeep.model.scope import Caller, ScopeRequest
 from threadkeep.store import people, spaces
 from threadkeep.store.records import Record
-from threadkeep.store.spaces import Header
+from threadkeep.store.spaces import Header, Space
 from threadkeep.store.transaction import Transaction
 
 NOBODY = -1  # stands for an end user who is not known, and so matches nothing
@@ -49,6 +49,13 @@ def or_project(db: Transaction, caller: Caller, request: ScopeRequest) -> Scope:
 
 def of_person(db: Transaction, person: int) -> Scope:
     return Scope({space.id: space for space in spaces.of_member(db, person)}, person, personal=True)
+
+
+def of_subject(db: Transaction, space: Space) -> Scope:
+    """Where claims are compared: all of a person's spaces for their notes space, and a group by itself."""
+    if space.scene:
+        return of_spaces(spaces.named(db, [space.body["group_id"]]))
+    return of_person(db, people.in_spaces(db, [space.id])[0].person_id)
 
 
 def of_spaces(headers: list[Header]) -> Scope:

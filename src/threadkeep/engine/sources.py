@@ -48,7 +48,13 @@ def remove_episodes(db: Transaction, episode_ids: Collection[int]) -> Counter[st
     memories.change(db, [(message, {"episode_id": 0}) for message in orphans])
     send_back(db, orphans, Stage.CUT)
     memories.remove(db, episodes)
-    return _count(episodes)
+    return _count(episodes) + remove_enrichment(db, episodes)
+
+
+def remove_enrichment(db: Transaction, episodes: Iterable[Record]) -> Counter[str]:
+    """The LLM read a whole MemCell for each of its claims, so they last only as long as that cell does."""
+    cited = [id for episode in episodes if "model" in episode.body for id in episode.body["source_ids"]]
+    return remove_claims(db, [claim for claim in _claims(db, cited) if "model" in claim.body])
 
 
 def remove(db: Transaction, records: Collection[Record]) -> Counter[str]:

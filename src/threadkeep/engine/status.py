@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from threadkeep.engine import enrichment
 from threadkeep.engine.core import Engine
 from threadkeep.errors import Forbidden
 from threadkeep.model.rows import KINDS
@@ -29,6 +30,7 @@ def status(engine: Engine) -> Status:
         queue=queue,
         failed_jobs=failed,
         encoders=[EncoderUse(name=names.get(id), spaces=used[id]) for id in names | used],
+        enrichment=enrichment.standing(engine),
     )
 
 
@@ -49,7 +51,7 @@ def _failed_jobs(db: Transaction) -> list[FailedJob]:
         FailedJob(
             group_id=found[job.space_id].body.get("group_id"),
             user_id=owners.get(job.space_id),
-            cause=job.error,
+            cause=job.error or "",
             parked=job.due == jobs.NEVER,
         )
         for job in failed

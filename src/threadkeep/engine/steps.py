@@ -50,7 +50,7 @@ def _perform(engine: Engine, job: Job, space: Space, kind: type[Task]) -> tuple[
             raise LeaseLost
         task = kind(engine, db, space)
     task.work()
-    with engine.write() as db:
+    with engine.write(durable=False) as db:  # if a power cut loses this, it loses the job's end too
         _hold(db, job)
         task.save(db)
         return task, timeline.stages(db, space.id)

@@ -76,6 +76,7 @@ class View:
             "speaker": (speaker.name or speaker.id) if speaker else None,
             "category": CATEGORIES[record.category],
             "importance": record.importance,
+            "made_by": record.body.get("model") or ("rules" if record.kind not in (MESSAGE, NOTE) else None),
             "created_at": from_micros(record.created),
             "updated_at": from_micros(record.updated),
             "expires_at": from_micros(record.expires) if record.expires else None,
@@ -122,11 +123,13 @@ class View:
         noted = {name: source.body[name] for name in _NOTE_FIELDS} if source.kind == NOTE else {}
         tags = [CATEGORIES[record.category], *noted.get("tags", ())]
         tags += [PII] if any(PII in each.body.get("tags", ()) for each in sources) else []
+        cited = {each.id: each.body.get("id") for each in sources}
+        cited |= {int(id): message_id for id, message_id in record.body.get("also", {}).items()}
         return noted | {
             "time": same[-1].local_time,
             "first_time": same[0].local_time,
-            "message_ids": list({each.id: each.body["id"] for each in sources if each.kind == MESSAGE}.values()),
-            "source_ids": list(dict.fromkeys(each.id for each in sources)),
+            "message_ids": [message_id for message_id in cited.values() if message_id is not None],
+            "source_ids": list(cited),
             "episode_id": source.episode_id or None,
             "quote": source.text[slice(*record.span)],
             "start": record.start,

@@ -7,7 +7,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from threadkeep.engine import maintenance, steps
+from threadkeep.engine import enrichment, maintenance, steps
 from threadkeep.engine.core import Engine
 from threadkeep.errors import EncoderUnavailable, ThreadkeepError, Unavailable, cause_of
 from threadkeep.language.encoder import RETRY_SECONDS
@@ -31,6 +31,9 @@ def running(engine: Engine) -> Iterator[None]:
     stop = threading.Event()
     thread = threading.Thread(target=work, args=(engine, stop), name="threadkeep-worker", daemon=True)
     thread.start()
+    # These are not waited for: a call may take minutes, and its task is taken up again once its lease has run out.
+    for _ in range(engine.settings.llm_concurrency if engine.llm.is_configured else 0):
+        threading.Thread(target=enrichment.work, args=(engine, stop), name="threadkeep-llm", daemon=True).start()
     try:
         yield
     finally:

@@ -90,7 +90,7 @@ def list_commitments(
     offset: Number = 0,
 ) -> Items:
     """List who promised what, or what was decided, in the person's conversations: 50 at a time, newest first."""
-    chosen = {
+    chosen: dict[str, dict[str, object]] = {
         "open_promises": {"promise": True, "status": ["open", "overdue"]},
         "all_promises": {"promise": True},
         "decisions": {"kind": ["fact", "foresight"], "category": "decision"},

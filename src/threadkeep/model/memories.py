@@ -43,6 +43,7 @@ class Memory(BaseModel):
     metadata: dict[str, Any] = {}
     source: str | None = Field(default=None, description="A note's label for where it came from")
     event_type: str | None = None
+    made_by: str | None = Field(default=None, description="For an episode or claim: `rules`, or the LLM's name")
     created_at: datetime | None = Field(default=None, description="When it was stored")
     updated_at: datetime | None = None
     expires_at: datetime | None = None

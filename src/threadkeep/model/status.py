@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+from threadkeep.model.enrichment import Enrichment
+
 
 class Queue(BaseModel):
     """Jobs by state. A group, or an end user's notes, has at most one."""
@@ -38,4 +40,5 @@ class Status(BaseModel):
     queue: Queue
     failed_jobs: list[FailedJob] = Field(description="The first hundred")
     encoders: list[EncoderUse]
+    enrichment: Enrichment
     latency: list[RouteLatency] = Field(default=[], description="Of this project's requests to this server process")

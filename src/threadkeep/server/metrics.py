@@ -6,6 +6,7 @@ import numpy as np
 from cachetools import LRUCache
 from prometheus_client import CollectorRegistry, Gauge, Histogram, ProcessCollector, generate_latest
 
+from threadkeep.model.enrichment import LlmUse
 from threadkeep.model.scope import Caller
 from threadkeep.model.status import Queue, RouteLatency
 
@@ -25,6 +26,7 @@ class Metrics:
         self._jobs = Gauge("threadkeep_jobs", "Jobs in the database, by state", ["state"], registry=registry)
         self._age = Gauge("threadkeep_queue_age_seconds", "The longest wait of a ready job", registry=registry)
         self._cache = Gauge("threadkeep_index_cache_bytes", "Memory held by cached indexes", registry=registry)
+        self._llm = Gauge("threadkeep_llm_today", "Use of the LLM in this UTC day", ["what"], registry=registry)
         self._latest: LRUCache[tuple[str, str], dict[str, deque[float]]] = LRUCache(PROJECTS)
 
     def observe(self, route: str, status: int, seconds: float, caller: Caller | None) -> None:
@@ -40,9 +42,11 @@ class Metrics:
             found.append(RouteLatency(route=route, requests=len(times), p50_ms=p50, p95_ms=p95))
         return found
 
-    def exposition(self, queue: Queue, cache_bytes: int) -> bytes:
+    def exposition(self, queue: Queue, cache_bytes: int, llm: LlmUse) -> bytes:
         for state, count in queue.model_dump(exclude={"oldest_seconds"}).items():
             self._jobs.labels(state).set(count)
+        for what, count in llm:
+            self._llm.labels(what).set(count)
         self._age.set(queue.oldest_seconds)
         self._cache.set(cache_bytes)
         return generate_latest(self._registry)

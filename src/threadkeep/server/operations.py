@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.concurrency import run_in_threadpool
 
-from threadkeep.engine import access, status
+from threadkeep.engine import access, enrichment, status
 from threadkeep.errors import Unavailable
 from threadkeep.model.status import Status
 from threadkeep.server.dialects import Acting
@@ -31,7 +31,8 @@ def health(request: Request, response: Response) -> dict[str, str]:
 async def metrics(engine: Acting, request: Request) -> Response:
     """Latency, the queue and the cache, for Prometheus. It names no tenant, project, group or end user."""
     queue = await run_in_threadpool(status.whole_queue, engine)
-    text = request.state.metrics.exposition(queue, engine.indexes.nbytes)
+    llm = await run_in_threadpool(enrichment.used_today_by_all, engine)
+    text = request.state.metrics.exposition(queue, engine.indexes.nbytes, llm)
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -233,3 +233,20 @@ jobs = _table(
     _optional("error", Text),
     Index("jobs_by_due", "due"),
 )
+
+# What waits for the optional LLM: an episode, with other_id 0, or a pair of claims.
+enrichments = _table(
+    "enrichments",
+    ["memory_id", "other_id"],
+    _required("space_id"),
+    _required("due"),  # while it is leased, when the lease runs out
+    _required("attempts", Integer),
+    _optional("error", Text),
+    _index("enrichments_by_due", "due"),
+)
+
+llm_use = _table(
+    "llm_use",
+    ["day"],
+    *map(_required, ("calls", "failures", "prompt_tokens", "completion_tokens", "kept", "dropped")),
+)

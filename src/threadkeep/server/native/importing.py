@@ -18,7 +18,7 @@ from threadkeep.model.imports import ImportOptions
 from threadkeep.model.turns import NewTurn
 from threadkeep.server.dialects import Acting
 
-MAX_CHAT_BYTES = 256 << 20  # a document is parsed whole
+MAX_CHAT_BYTES = 128 << 20  # a document is parsed whole, which takes some twenty times its size
 MAX_UPLOAD_BYTES = 8 << 30
 
 router = APIRouter(tags=["import"])

@@ -5,9 +5,24 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
 
-from threadkeep.engine import clusters, conflicts, erasure, listing, notes, profiles, projects, recall, turns
+from threadkeep.engine import (
+    activity,
+    answers,
+    clusters,
+    conflicts,
+    erasure,
+    listing,
+    notes,
+    profiles,
+    projects,
+    recall,
+    turns,
+    users,
+)
+from threadkeep.model.activity import Activity
 from threadkeep.model.clusters import ClusterPage, ClustersRequest
 from threadkeep.model.conflicts import ChangePage, ChangesRequest, ConflictPage, ConflictsRequest
+from threadkeep.model.enrichment import Answer
 from threadkeep.model.fields import Id, Number, Paged
 from threadkeep.model.groups import GroupPage, GroupsRequest
 from threadkeep.model.memories import AroundRequest, MemoriesRequest, Memory, MemoryPage
@@ -18,6 +33,7 @@ from threadkeep.model.projects import ProjectSettings
 from threadkeep.model.recall import Recall, RecallRequest
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.model.turns import Context, ContextRequest
+from threadkeep.model.users import UserPage, UsersRequest
 from threadkeep.server.dialects import Acting
 
 router = APIRouter(tags=["read"])
@@ -27,6 +43,12 @@ router = APIRouter(tags=["read"])
 def recall_memories(engine: Acting, request: RecallRequest) -> Recall:
     """The memories that a question needs, best first, and a block of them for a prompt."""
     return recall.recall(engine, request)
+
+
+@router.post("/answer")
+def answer_question(engine: Acting, request: RecallRequest) -> Answer:
+    """The LLM's answer from what is recalled, with citations. Without an LLM, 503."""
+    return answers.answer(engine, request)
 
 
 @router.post("/context")
@@ -77,6 +99,18 @@ def get_history(engine: Acting, memory_id: Number, request: Annotated[ScopeReque
 def list_groups(engine: Acting, request: Annotated[GroupsRequest, Query()]) -> GroupPage:
     """Conversations, with how far their extraction is."""
     return listing.groups(engine, request)
+
+
+@router.get("/users")
+def list_users(engine: Acting, request: Annotated[UsersRequest, Query()]) -> UserPage:
+    """End users, in the order that they were first seen."""
+    return users.users(engine, request)
+
+
+@router.get("/activity")
+def get_activity(engine: Acting, request: Annotated[ScopeRequest, Query()]) -> Activity:
+    """How much was said in each month, and about what."""
+    return activity.activity(engine, request)
 
 
 @router.get("/changes")

@@ -52,6 +52,18 @@ def upgrade() -> None:
     )
     op.create_index("corrections_by_conflict", "corrections", ["project_id", "conflict_id"])
     op.create_table(
+        "enrichments",
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("memory_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("other_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("space_id", sa.BigInteger(), nullable=False),
+        sa.Column("due", sa.BigInteger(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("project_id", "memory_id", "other_id"),
+    )
+    op.create_index("enrichments_by_due", "enrichments", ["project_id", "due"])
+    op.create_table(
         "entries",
         sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("space_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -120,6 +132,18 @@ def upgrade() -> None:
     op.create_index("links_by_conflict", "links", ["project_id", "conflict_id"])
     op.create_index("links_by_other", "links", ["project_id", "other_id"])
     op.create_index("links_by_space", "links", ["project_id", "space_id", "time"])
+    op.create_table(
+        "llm_use",
+        sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("day", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("calls", sa.BigInteger(), nullable=False),
+        sa.Column("failures", sa.BigInteger(), nullable=False),
+        sa.Column("prompt_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("completion_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("kept", sa.BigInteger(), nullable=False),
+        sa.Column("dropped", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("project_id", "day"),
+    )
     op.create_table(
         "members",
         sa.Column("project_id", sa.BigInteger(), autoincrement=False, nullable=False),

@@ -24,7 +24,7 @@ _SHORT_KIN = re.compile(f"(?<={NAME}的)[爸妈哥姐弟妹](?![爸妈哥姐弟�
 _RESUMED = re.compile(f"(?<=[，,]){SELF.pattern}(?!的)")
 _BEFORE_DATE = re.compile(f"{NAME}(?=[0-9]{{4}}年)")
 _BEFORE_DEED = re.compile(f"^{NAME}也?")
-_MODAL = re.compile("打算|计划|准备|[会要将来得就]")
+_MODAL = re.compile("打算|计划|准备|晚点|晚些|稍后|[会要将来得就]")
 _QUOTED_SELF = re.compile("“[^“”]*我")
 _SELF_SUFFICIENT = ("allergy", "health", "identity", "temporary", "appointment", "preference", "habit", "work")
 _NAMING = ("n", "v", "eng", "s", "j", "l", "i", "f")  # jieba's tags for nouns, verbs, places and set phrases

@@ -29,7 +29,9 @@ _MAY_RUN_ON = lex.SUBJECTS | lex.QUESTION_WORDS | {"that", "there", "do", "are"}
 _AFTER_COMMANDS = _BEFORE_OBJECTS | lex.SUBJECTS | {"us"}
 _TAGS = frozenset(["you", "u", "yourself", "thanks", "thank", "please"])  # "I like jazz, you?"
 _BEFORE_RELATIVES = frozenset(["way", "time", "day", "year", "place", "reason", "moment", "or", "than", "like", "if"])
-_TO_BE_CONTINUED = lex.FUNCTION_WORDS - lex.AFTERTHOUGHTS - {"it", "them", "me", "you", "now", "here", "there", "again"}
+_TO_BE_CONTINUED = (
+    lex.FUNCTION_WORDS - lex.AFTERTHOUGHTS - {"it", "them", "me", "you", "now", "here", "there", "again", "much"}
+)
 _LONGEST_SUBJECT = 7
 _LONGEST_ASIDE = 4
 
@@ -218,6 +220,8 @@ def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
         following = low_at(words, position + 1)
         if (word == "cause" and following not in _OPENERS) or (word == ":" and following in _BRACKETS):
             continue
+        if word == "," and low_at(words, skip_adverbs(words, position + 1)) == "like" and has_verb:
+            continue  # an example follows, not a liking
         start = lead_in_end(words, position)
         if word == "and" and not is_whole(words[:position]) and low_at(words, start) not in lex.SUBJECTS:
             continue

@@ -9,6 +9,7 @@ SUBJECTS = word_set("i we you he she it they")
 POSSESSIVES = word_set("my our your his her its their")
 DETERMINERS = POSSESSIVES | word_set("a an the this that these those some any every each no all both another")
 PREPOSITIONS = word_set("""
+    according
     about above across after against along around as at before behind below between by despite down during for from in
     inside into like near of off on out outside over per since through throughout till to toward towards under until up
     via with within without

@@ -6,12 +6,18 @@ from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.clauses import Clause, parse, skip_adverbs
 from threadkeep.extract.english.tokens import Word, implied, joined, low_at
 from threadkeep.extract.english.trimming import without_tail
+from threadkeep.language.english.words import word_set
 
 _POINTERS = frozenset(["this", "these", "those", "such", "here", "same"])
 _PEOPLE = frozenset(["he", "him", "his", "she", "her", "they", "their"])
 _BEFORE_OTHER_NAMES = frozenset(["in", "at", "from", "for", "the", "a", "an", "is", "named", "called"])
 _DETACHABLE = frozenset([",", "and", "but", "because", "so", "since", "as", "though", "which", "-", "—", "–"])
 _PERSONS = lex.HE_WORDS | lex.SHE_WORDS | {"friend", "partner", "boss", "cousin", "baby", "kid", "cat", "dog", "puppy"}
+_LIKING = word_set("love loved like liked enjoy enjoyed hate hated")
+_ONLY_ONE = word_set("""
+    beach sea ocean water outdoors mountains woods countryside country gym theatre theater opera ballet movies cinema
+    cold heat rain snow sun dark summer winter spring autumn fall piano guitar violin dentist
+""")
 _TELLING_STATES = lex.STATES - lex.EMPTY_WORDS
 _BEFORE_NOUNS = (lex.DETERMINERS | lex.PREPOSITIONS) - {"to"}
 _BOUNDARIES = (
@@ -112,7 +118,7 @@ def _first_unclear(clause: Clause) -> int | None:
     last = words[-1].low
     if last in lex.AUXILIARIES or last in ("to", "not", "one", "ones", "so", "be", "been", "some", "any", "both"):
         return len(words) - 1
-    return None if _says_something(clause) else 0
+    return None if _says_something(clause) and not _reacts(clause) else 0
 
 
 def _has_antecedent(clause: Clause, position: int) -> bool:
@@ -135,6 +141,14 @@ def _says_something(clause: Clause) -> bool:
         lex.is_activity(word.low) or word.low[-1].isdigit() or (n != clause.verb and _is_noun(words, n))
         for n, word in enumerate(words)
     )
+
+
+def _reacts(clause: Clause) -> bool:
+    """In "I love the animation", that is the animation of whatever was being discussed."""
+    rest = clause.words[(clause.verb or 0) + 1 :]
+    if clause.main_verb not in _LIKING or low_at(rest, 0) != "the" or len(rest) > 3:
+        return False
+    return rest[-1].low not in _ONLY_ONE and not any(word.text[0].isupper() for word in rest)
 
 
 def _is_noun(words: list[Word], position: int) -> bool:

@@ -15,7 +15,7 @@ _ONLY_PLAIN = lex.PLAIN_VERBS - {"come", "read", "put", "become", "like", "let",
 _NEVER_LAST = frozenset(
     ["a", "an", "the", "my", "our", "or", "of", "because", "if", "when", "i", "like", "very", "as", "until", "during"]
 )
-_LONGEST = 45  # words
+_LONGEST = 38  # words
 
 
 def is_garbled(clause: Clause) -> bool:

@@ -19,6 +19,7 @@ _SHORT_FORMS = {
         "dunno": "do not know", "idk": "I do not know", "tryna": "trying to", "imma": "I will", "bc": "because",
     }.items()
 }  # fmt: skip
+_BEFORE_NOUNS = (lex.DETERMINERS | lex.PREPOSITIONS) - {"that"}
 _APOSTROPHES = {"ill": "I'll", "id": "I'd", "its": "it's"}
 _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "is"}
 _TAKES_IS = lex.SUBJECTS | lex.QUESTION_WORDS | {"that", "there", "here", "everything"}
@@ -63,7 +64,7 @@ def _in_full(words: list[Word], position: int) -> list[Word]:
 
 
 def _lacks_apostrophe(low: str, following: str, before: str) -> bool:
-    if low not in _APOSTROPHES or before in lex.BE or before in lex.DETERMINERS or before in lex.PREPOSITIONS:
+    if low not in _APOSTROPHES or before in lex.BE or before in _BEFORE_NOUNS:
         return False
     if low == "its":
         return following in _FOLLOWS_IS or following in lex.EMPTY_WORDS or lex.is_adverb(following) or following == "so"

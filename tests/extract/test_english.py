@@ -44,6 +44,7 @@ def test_a_statement_is_reworded_to_stand_alone(text, expected):
         "I own a yacht. Just kidding!",
         "Thanks, have a great weekend!",
         "I loved it.",
+        "Must be lovely to live by a lake",
         "I love the animation",
         "I hate the taste of it",
         "I'm not sure where to start",

@@ -122,6 +122,9 @@ def _left_out(words: list[Word]) -> list[Word]:
     if first == "been":
         return implied("I have")
     if first in lex.AUXILIARIES:
+        after = low_at(words, skip_adverbs(words, position + 1))
+        if first in ("must", "might") and after in ("be", "have", "feel"):
+            return []  # "Must be nice" is about something else
         is_statement = first in ("am", "will", "had", "must", "might") or (second == "not" and first not in _NOT_I)
         is_having = first == "have" and (second in ("to", "been") or lex.is_past(second))
         return implied("I") if (is_statement or is_having) and not _opens_question(words, 0) else []
@@ -349,6 +352,8 @@ def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
         return False
     if following[:1].isdigit() and word in lex.TIME_WORDS:
         return False
+    if verb in lex.BE and words[joint].low == "," and word in lex.VERBS and word not in lex.STATIVE_VERBS:
+        return False  # more likely the next thing in a list
     if word in lex.AUXILIARIES - {"have", "do", "had"} or (word == "have" and following in ("been", "not", "to")):
         return True
     if lex.is_past(verb) and not lex.is_past(word):

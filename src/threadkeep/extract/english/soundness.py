@@ -8,7 +8,7 @@ from threadkeep.extract.english.tokens import low_at
 
 _LINKS = lex.CONJUNCTIONS | lex.SUBORDINATORS | lex.QUESTION_WORDS | lex.REPORTING | lex.SUBJECTS | lex.CONDITIONS
 _LINKS |= {"that", "or", "than", "like", "till"}
-_LEANING = lex.SUBORDINATORS | lex.QUESTION_WORDS | {"like", "that"}
+_LEANING = lex.SUBORDINATORS | lex.QUESTION_WORDS | {"like", "that", "or"}
 _FINITE = lex.BE | {"has", "does", "will", "would", "sounds", "seems", "went", "got", "had"}
 _BEFORE_OTHER_FORMS = lex.AUXILIARIES | lex.DETERMINERS | {"to"}
 _ONLY_PLAIN = lex.PLAIN_VERBS - {"come", "read", "put", "become", "like", "let", "love"}
@@ -23,7 +23,7 @@ def is_garbled(clause: Clause) -> bool:
     if len(lows) > _LONGEST or lows[-1] in _NEVER_LAST or lows.count('"') % 2 or lows.count("(") != lows.count(")"):
         return True
     if clause.verb is None:
-        return lows[0] in ("especially", "as", "for", "or", "not", "which", "who")
+        return lows[0] in ("especially", "as", "for", "or", "not", "which", "who", "when")
     return _is_subordinate(clause) or _has_stray_verb(clause) or _has_wrong_form(clause) or not is_whole(clause.words)
 
 

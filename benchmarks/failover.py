@@ -8,6 +8,7 @@ python -m benchmarks.failover ratios                the two timings of benchmark
 import argparse
 import io
 import random
+import signal
 import tempfile
 import threading
 import time
@@ -171,15 +172,17 @@ def _interrupt(phase: str, location: str, seconds: float | None) -> tuple[list[i
     ours, theirs = forks.Pipe(duplex=False)
     with theirs:
         victim = start(_victim, phase, location, theirs)
-    with ours, suppress(EOFError):
+    with ours:
         said, began = [ours.recv()], time.monotonic()
         while seconds is None and said[-1] is not None:
             said.append(ours.recv())
         time.sleep(seconds or 0)
         lived = time.monotonic() - began
         kill(victim)
-        while True:
-            said.append(ours.recv())
+        with suppress(EOFError):
+            while True:
+                said.append(ours.recv())
+    expect("The exit status of the process that was killed", victim.exitcode, -signal.SIGKILL)
     return said, lived
 
 
@@ -218,7 +221,7 @@ class _Stages:
             keep.flush()
             if phase != "erasure":
                 expect(phase, remembered(keep), self.extracted)
-            elif None in said or remembered(keep) != self.unerased:
+            elif remembered(keep) != self.unerased:
                 expect("An erasure is whole or not at all", remembered(keep), self.erased)
                 files = [] if "://" in location else Path(location).parent.iterdir()
                 expect("Files with erased words", [file for file in files if b"Zanzibar" in file.read_bytes()], [])
@@ -246,11 +249,11 @@ def kills(cluster: Cluster | None, wanted: int, seed: int) -> Counter[str]:
         with _empty_database(cluster) as location:
             stages.prepare(phase, location)
             said, lived = _interrupt(phase, location, chance.uniform(0, lasts[phase]) if phase in lasts else None)
-            stages.check(phase, location, said)
-        if None in said:
-            lasts[phase] = lived
-        else:
-            landed[phase] += 1
+            if None in said:
+                lasts[phase] = lived
+            else:
+                stages.check(phase, location, said)
+                landed[phase] += 1
     return landed
 
 

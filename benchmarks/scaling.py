@@ -10,8 +10,10 @@ import resource
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import text
 
@@ -20,6 +22,7 @@ from benchmarks.processes import command, kill, sample_chat, start, wait_until
 from threadkeep import Threadkeep
 from threadkeep.engine import archive, status
 from threadkeep.store import jobs
+from threadkeep.store.transaction import Transaction
 
 GROUPS = 40  # of 109 messages
 ROUNDS, RECALLS = 2, 600
@@ -97,10 +100,11 @@ def capacity(chats: Sequence[Path]) -> None:
         with Cluster() as cluster, Threadkeep(cluster.url(cluster.create()), background=False) as keep:
             empty = _table_bytes(keep)
             keep.engine.encoders.get(keep.engine.encoders.english_id)
-            began = time.process_time()
+            locked, began = _time_writes(keep), time.process_time()
             for number, chat in enumerate(chats):
                 keep.import_chat(sample_chat(number, source=chat), "group_chat")
             seconds, counts = time.process_time() - began, status.status(keep.engine).memories
+            writing = sum(locked)
             sizes = {"PostgreSQL": _table_bytes(keep) - empty}
             for number in range(len(chats)):
                 keep.recall("What happened?", group_id=f"group-{number}")
@@ -115,9 +119,23 @@ def capacity(chats: Sequence[Path]) -> None:
     messages = counts["message"]
     print(counts)
     print("Bytes a message:", {name: round(size / messages) for name, size in sizes.items()})
-    print(
-        f"CPU a message: Threadkeep {seconds / messages * 1000:.2f} ms, server {server_seconds / messages * 1000:.2f}"
-    )
+    spent = {"Threadkeep": seconds, "of which under the project's lock": writing, "PostgreSQL": server_seconds}
+    print("Milliseconds of CPU a message:", {name: round(each / messages * 1000, 2) for name, each in spent.items()})
+
+
+def _time_writes(keep: Threadkeep) -> list[float]:
+    """From now on, the CPU time of each transaction that holds the project's lock."""
+    times, write = [], keep.engine.database.write
+
+    @contextmanager
+    def timed(*arguments: Any, **options: Any) -> Iterator[Transaction]:
+        began = time.thread_time()
+        with write(*arguments, **options) as db:
+            yield db
+        times.append(time.thread_time() - began)
+
+    keep.engine.database.write = timed
+    return times
 
 
 def _table_bytes(keep: Threadkeep) -> int:

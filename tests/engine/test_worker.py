@@ -44,11 +44,11 @@ def failing(monkeypatch):
     """Errors by text: a batch with that text raises the error."""
     errors, work = {}, reading.Batch.work
 
-    def work_or_fail(batch):
+    def work_or_fail(batch, *arguments, **options):
         for record, _ in batch._turns:
             if record.text in errors:
                 raise errors[record.text]
-        work(batch)
+        work(batch, *arguments, **options)
 
     monkeypatch.setattr(reading.Batch, "work", work_or_fail)
     return errors

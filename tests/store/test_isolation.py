@@ -31,8 +31,8 @@ from threadkeep.store.schema import keys, members, memories, metadata, projects
 from threadkeep.store.sql import ours
 
 MEMORY_TABLES = set(metadata.tables.values()) - {projects, keys}
-# Only workers and /metrics look across projects.
-ACROSS_PROJECTS = {"jobs._ANY_DUE", "jobs._FREE", "jobs._NEXT", "jobs._QUEUE"}
+# Only workers, for their queue and their LLM budget, and /metrics look across projects.
+ACROSS_PROJECTS = {"jobs._ANY_DUE", "jobs._FREE", "jobs._NEXT", "jobs._QUEUE", "enrichments._SUMS"}
 FRAGMENTS = {"links._RESOLVED"}  # refers to a row of the query that it goes into, which is checked when that runs
 
 

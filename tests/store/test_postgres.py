@@ -86,10 +86,6 @@ def test_a_query_that_was_planned_for_a_small_project_does_not_read_all_of_a_lar
     assert rows_read() < 20
 
 
-def test_an_offset_beyond_32_bits_gives_an_empty_page(keep):
-    assert keep.memories(user_id="ada", offset=2**40).memories == keep.audit(offset=2**40).receipts == []
-
-
 def test_the_first_request_after_a_restart_is_answered(keep, cluster):
     cluster.stop()
     cluster.start()

@@ -19,8 +19,12 @@ MAX_LINE_BYTES = 256 << 20  # far more than the largest row
 
 def export(engine: Engine, target: BinaryIO, only: tuple[str, str] | None = None) -> None:
     """Write everything as it is at this moment, or `only` the project with this tenant and name."""
-    with engine.database.snapshot() as connection, gzip.GzipFile("", "wb", compresslevel=1, fileobj=target) as packed:
-        packed.writelines(archive.lines(connection, only))
+    try:
+        with engine.database.snapshot() as connection, gzip.GzipFile("", "wb", 1, target) as packed:
+            packed.writelines(archive.lines(connection, only))
+        target.flush()
+    except OSError as error:
+        raise Unavailable(f"The archive can't be written: {error.strerror}.") from error
 
 
 def restore(engine: Engine, source: BinaryIO) -> int:

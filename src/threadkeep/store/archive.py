@@ -10,7 +10,7 @@ from threadkeep.errors import Clash, InvalidInput, NotFound
 from threadkeep.store import migrations
 from threadkeep.store.database import lock_project
 from threadkeep.store.schema import contents, keys, metadata, projects
-from threadkeep.store.sql import insert_if_new
+from threadkeep.store.sql import allow_pauses, insert_if_new
 from threadkeep.store.transaction import clock
 
 VERSION = 1
@@ -42,6 +42,7 @@ _HEADING: TypeAdapter[_Section | _End] = TypeAdapter(_Section | _End)
 
 def lines(connection: Connection, only: tuple[str, str] | None = None) -> Iterator[bytes]:
     """The archive of everything, or of the project with this tenant and name."""
+    allow_pauses(connection)
     queries = {table: _rows(connection, table, only) for table in _TABLES.values()}
     yield _line(_Header(format="threadkeep-archive", version=VERSION, schema_revision=migrations.LATEST))
     count = 0
@@ -57,6 +58,7 @@ def lines(connection: Connection, only: tuple[str, str] | None = None) -> Iterat
 
 def load(connection: Connection, archive: Iterable[bytes]) -> int:
     """Add an archive's projects, and return how many it has. Each gets a new number; all ids inside it stay."""
+    allow_pauses(connection)
     numbers: dict[int, int] = {}
     for table, rows in _batches(archive):
         try:
@@ -92,7 +94,7 @@ def _rows(connection: Connection, table: Table, only: tuple[str, str] | None) ->
 def _shape(table: Table) -> TypeAdapter[tuple[Any, ...]]:
     kinds = [(dict if isinstance(each.type, JSON) else each.type.python_type, each.nullable) for each in table.c]
     columns = tuple(kind | None if nullable else kind for kind, nullable in kinds)
-    return TypeAdapter(tuple.__class_getitem__(columns), config=_EXACT)
+    return TypeAdapter(tuple[columns], config=_EXACT)  # type: ignore[valid-type]
 
 
 def _line(heading: BaseModel) -> bytes:

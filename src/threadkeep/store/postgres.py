@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -67,11 +67,8 @@ class Postgres:
             yield connection
             connection.commit()  # even for a read: a rollback makes psycopg drop its prepared statements
 
-    @contextmanager
-    def snapshot(self) -> Iterator[Connection]:
-        with self.transaction(write=False) as connection:
-            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-            yield connection
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        return self.transaction(write=False)
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:

@@ -45,6 +45,12 @@ def insert_if_new(connection: Connection, table: Table, values: Mapping[str, Any
     connection.execute(statement.on_conflict_do_nothing(), values)
 
 
+def allow_pauses(connection: Connection) -> None:
+    """For a transaction that waits on a pipe. PostgreSQL would take it for that of a frozen process, and end it."""
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
 class _List(TypeDecorator[Collection[Any]]):
     impl = NullType
     cache_ok = True

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -71,10 +71,8 @@ class SQLite:
         ):
             yield connection
 
-    @contextmanager
-    def migrating(self) -> Iterator[Connection]:
-        with self.transaction(write=True) as connection:
-            yield connection
+    def migrating(self) -> AbstractContextManager[Connection]:
+        return self.transaction(write=True)
 
     def note_growth(self) -> None:
         """Without statistics, its plans don't depend on the size of a table."""
@@ -89,13 +87,11 @@ class SQLite:
         """Move the log into the file and truncate it, in short tries so that other writers are not held up."""
         deadline = time.monotonic() + WAIT_SECONDS
         with self.engine.connect() as connection:
-            if _emptied_log(connection, self._write_lock):
-                return
-            with self._write_lock:  # a copy that is under way sees this number change, and gives way
-                connection.exec_driver_sql(f"PRAGMA user_version = {time.time_ns() % 2**31}")
             while time.monotonic() < deadline:
                 if _emptied_log(connection, self._write_lock):
                     return
+                with self._write_lock:  # a copy that is under way sees this number change, and gives way
+                    connection.exec_driver_sql(f"PRAGMA user_version = {time.time_ns() % 2**31}")
                 time.sleep(0.01)
         raise Unavailable(
             "The memories are removed, but another program keeps a read open on the database, so its files still hold "

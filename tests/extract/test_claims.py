@@ -93,7 +93,7 @@ def test_sentences_are_found_by_a_whole_name():
 def test_the_scorer_keeps_facts_and_drops_small_talk(encoders):
     facts = ["I coach a rowing crew", "My brother owns a vineyard", "I went to the dentist yesterday."]
     talk = ["My brain is fried", "I like your idea", "I guess the weather is a factor"]
-    readings = read_turns([turn(text) for text in facts + talk], ASSISTANT, encoders.get(encoders.english_id))
+    readings = list(read_turns([turn(text) for text in facts + talk], ASSISTANT, encoders.get(encoders.english_id)))
     assert [len(reading.claims) for reading in readings] == [1, 1, 1, 0, 0, 0]
 
 

@@ -1,5 +1,6 @@
 """The `threadkeep` command. Its modules import the engine only once a command runs, so that `--help` is quick."""
 
+import gc
 import os
 import sys
 
@@ -25,6 +26,7 @@ app.add_typer(keys.app, name="keys")
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    gc.set_threshold(50_000)  # an import makes millions of objects, and hardly any cycles
     try:
         app()
     except ThreadkeepError as error:

@@ -79,7 +79,7 @@ def _listed(db: Transaction, space: Space) -> list[Participant]:
 
 
 def _described(space: Space, participants: Sequence[Participant]) -> Described:
-    description = Description(**{"scene": space.scene} | space.body, participants=participants)
+    description = Description(**{"scene": space.scene, **space.body}, participants=participants)
     return Described(space.id, description, from_micros(space.created), from_micros(space.updated))
 
 

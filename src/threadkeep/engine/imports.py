@@ -68,7 +68,7 @@ def flush(engine: Engine, request: FlushRequest) -> Backlog:
     deadline = time.monotonic() + (request.seconds or math.inf)
     with engine.write() as db:
         in_scope = scopes.or_project(db, engine.caller, request).spaces
-        waiting = sorted((job.space_id for job in jobs.states(db, in_scope)), reverse=True)
+        waiting = sorted(job.space_id for job in jobs.states(db, in_scope))
         for space in spaces.load(db, waiting).values():
             if space.closes > db.now:
                 spaces.change(db, space.id, closes=db.now)
@@ -134,8 +134,10 @@ def _batches(items: Iterable[Chat | NewNote]) -> Iterator[Chat | list[NewNote]]:
 
 
 def _space_ids(engine: Engine, group_ids: Collection[str]) -> list[int]:
+    """The most recent conversation first, so that recall is useful early in a long import."""
     with engine.read() as db:
-        return sorted(space.id for space in spaces.named(db, group_ids))
+        last = {space.id: timeline.before(db, space.id, timeline.END) for space in spaces.named(db, group_ids)}
+    return sorted(last, key=lambda id: [message.position for message in last[id]], reverse=True)
 
 
 def _extract(engine: Engine, space_ids: Collection[int], progress: Progress | None) -> None:

@@ -1,7 +1,7 @@
 """The worker's first step: encode messages and notes, and store the claims that they make."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
@@ -47,9 +47,16 @@ class Batch:
         self._turns = [(record, turn) for record, turn in unread if record.stage == Stage.READ]
         self._readings: Sequence[extraction.Reading] = []
 
-    def work(self) -> None:
+    @property
+    def is_large(self) -> bool:
+        """Whether its encoding takes long enough to do other work meanwhile."""
+        return sum(len(turn.text) for _, turn in self._turns) > BATCH_CHARACTERS // 50
+
+    def work(self, meanwhile: Callable[[], object]) -> None:
         encoder = self._encoders.get(self._space.encoder)
-        self._readings = extraction.read_turns([turn for _, turn in self._turns], self._room, encoder)
+        readings = extraction.read_turns([turn for _, turn in self._turns], self._room, encoder)
+        meanwhile()
+        self._readings = list(readings)
 
     def save(self, db: Transaction) -> None:
         subjects = {claim.subject for reading in self._readings for claim, _ in reading.claims if claim.subject}

@@ -30,30 +30,44 @@ def take(engine: Engine, job: Job) -> int:
     encoder = engine.encoders.multilingual_id if foreign else engine.encoders.english_id
     if space.characters and space.encoder != encoder:
         space, waiting = _switch_encoder(engine, job, space, encoder)
-    open_topic = False
     if Stage.READ in waiting:
-        _, waiting = _perform(engine, job, space, reading.Batch)
+        batch = _load(engine, space, reading.Batch)
+        backlog = waiting - {Stage.READ} if batch.is_large else set()
+        batch.work(meanwhile=lambda: _cut_and_link(engine, job, space, backlog))  # keeps every core busy
+        waiting = _save(engine, job, batch)
+        if Stage.READ in waiting and batch.is_large:
+            return clock()
+    return _cut_and_link(engine, job, space, waiting)
+
+
+def _cut_and_link(engine: Engine, job: Job, space: Space, waiting: set[Stage]) -> int:
+    open_topic = False
     if Stage.CUT in waiting:
-        window, waiting = _perform(engine, job, space, cutting.Window)
-        open_topic = window.leaves_a_topic_open
+        window = _load(engine, space, cutting.Window)
+        window.work()
+        waiting, open_topic = _save(engine, job, window), window.leaves_a_topic_open
     if Stage.LINK in waiting or Stage.RELINK in waiting:
-        _, waiting = _perform(engine, job, space, linking.Batch)
+        claims = _load(engine, space, linking.Batch)
+        claims.work()
+        waiting = _save(engine, job, claims)
     if open_topic and waiting == {Stage.CUT}:
         return space.closes
     return clock() if waiting else jobs.NEVER
 
 
-def _perform(engine: Engine, job: Job, space: Space, kind: type[Task]) -> tuple[Task, set[Stage]]:
-    """Models run outside any transaction, so a task saves only what nobody has changed since it was loaded."""
+def _load(engine: Engine, space: Space, kind: type[Task]) -> Task:
     with engine.read() as db:
         if not spaces.load(db, [space.id]):
             raise LeaseLost
-        task = kind(engine, db, space)
-    task.work()
+        return kind(engine, db, space)
+
+
+def _save(engine: Engine, job: Job, task: Task) -> set[Stage]:
+    """Models run outside any transaction, so a task saves only what nobody has changed since it was loaded."""
     with engine.write(durable=False) as db:  # if a power cut loses this, it loses the job's end too
         _hold(db, job)
         task.save(db)
-        return task, timeline.stages(db, space.id)
+        return timeline.stages(db, job.space_id)
 
 
 def _switch_encoder(engine: Engine, job: Job, space: Space, encoder: int) -> tuple[Space, set[Stage]]:

@@ -7,7 +7,7 @@ drops the small talk.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from threadkeep.extract.drafts import Draft, draft
 from threadkeep.extract.languages import GRAMMARS, nearest_grammar
@@ -23,6 +23,7 @@ from threadkeep.model.claims import Claim, Room, Span, Turn, overlap
 
 VERSION = 1
 
+_TURNS_AT_ONCE = 32
 _FEWEST_QUOTED_TERMS = 4
 _MOST_QUOTATIONS = 5
 _JOINT_BEFORE = re.compile(
@@ -37,16 +38,27 @@ class Reading:
     claims: list[tuple[Claim, Vectors]]  # each with one unit vector
 
 
-def read_turns(turns: Sequence[Turn], room: Room, encoder: Encoder) -> list[Reading]:
-    """Each turn is encoded once, and its claims take their vectors from that pass."""
-    drafted = [drafts_of(turn, room) for turn in turns]
-    spans = [[each.claim.span for each in drafts] for drafts in drafted]
-    readings = []
-    for drafts, encoded in zip(drafted, encoder.encode([turn.text for turn in turns], spans), strict=True):
-        pairs = zip(drafts, encoded.spans, strict=True)
-        claims = [(each.claim, vector) for each, vector in pairs if is_worth_keeping(each, vector, encoder.name)]
-        readings.append(Reading(encoded.passages, claims))
-    return readings
+def read_turns(turns: Sequence[Turn], room: Room, encoder: Encoder) -> Iterator[Reading]:
+    """Each turn is encoded once, and its claims take their vectors from that pass.
+
+    The encoder works on one part while the rules read the next, and goes on until the first reading is asked for.
+    """
+    longest_first = sorted(range(len(turns)), key=lambda number: -len(turns[number].text))
+    drafted, encodings = {}, []
+    for start in range(0, len(turns), _TURNS_AT_ONCE):
+        part = {number: drafts_of(turns[number], room) for number in longest_first[start : start + _TURNS_AT_ONCE]}
+        spans = [[each.claim.span for each in drafts] for drafts in part.values()]
+        encodings.append(encoder.start([turns[number].text for number in part], spans))
+        drafted |= part
+
+    def readings() -> Iterator[Reading]:
+        encoded = dict(zip(longest_first, chain(*encodings), strict=True))
+        for number in range(len(turns)):
+            pairs = zip(drafted[number], encoded[number].spans, strict=True)
+            claims = [(each.claim, vector) for each, vector in pairs if is_worth_keeping(each, vector, encoder.name)]
+            yield Reading(encoded[number].passages, claims)
+
+    return readings()
 
 
 def drafts_of(turn: Turn, room: Room) -> list[Draft]:

@@ -67,12 +67,20 @@ class Encoder:
 
     def encode(self, texts: Sequence[str], spans: Sequence[Sequence[Span]] | None = None) -> list[Encoded]:
         """A span's vector is the mean of its tokens' vectors, read in the context of their passage."""
+        return list(self.start(texts, spans))
+
+    def start(self, texts: Sequence[str], spans: Sequence[Sequence[Span]] | None = None) -> Iterator[Encoded]:
+        """As `encode`, but the caller can do other work until it asks for the first result."""
         spans = spans or [()] * len(texts)
         split = [self._split(text, wanted) for text, wanted in zip(texts, spans, strict=True)]
         batches = list(_batches([passage for passages in split for passage in passages]))
-        run = self._workers.map if len(batches) > WORKERS else map
-        list(run(self._read, batches))
-        return [self._collect(passages, len(wanted)) for passages, wanted in zip(split, spans, strict=True)]
+        reading = (self._workers.map if len(batches) > WORKERS else map)(self._read, batches)
+
+        def results() -> Iterator[Encoded]:
+            list(reading)
+            yield from map(self._collect, split, map(len, spans))
+
+        return results()
 
     def _split(self, text: str, spans: Sequence[Span]) -> list[_Passage]:
         ids = self.tokenizer.ids(text)

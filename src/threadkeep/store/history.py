@@ -54,7 +54,7 @@ def drop_earlier_text(db: Transaction, note_id: int) -> None:
 
 def record(db: Transaction, receipt: Receipt, person: int) -> Receipt:
     entry = {"id": db.next_id(), "action": receipt.action, "person_id": person, "time": db.now}
-    outcome = receipt.model_dump(include={"memory_ids", "removed"})
+    outcome = receipt.model_dump_json(include={"memory_ids", "removed"})
     db.insert(audit, [entry | {"outcome": outcome, "reason_content": contents.add_json(db, receipt.reason)}])
     return receipt.model_copy(update={"id": entry["id"]})
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from hashlib import blake2b
 from typing import Any
 
@@ -17,6 +18,14 @@ _SAVE_SPACES = update(spaces).where(ours(spaces), among(spaces.c.id, "ids"))
 
 def clock() -> int:
     return time.time_ns() // 1000
+
+
+@cache
+def _insertion(table: str, names: Sequence[str], style: str) -> str:
+    columns = ", ".join(f'"{name}"' for name in ("project_id", *names))
+    return (
+        f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['?' if style == 'qmark' else '%s'] * (len(names) + 1))})"
+    )
 
 
 @dataclass(slots=True)
@@ -40,8 +49,11 @@ class Transaction:
             self.connection.execute(statement, values)
 
     def insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Straight to the driver, since SQLAlchemy would spend longer on each row than the database does."""
         if rows:
-            self.connection.execute(table.insert(), [{**row, "project_id": self.project} for row in rows])
+            names, project = tuple(rows[0]), (self.project,)
+            statement = _insertion(table.name, names, self.connection.dialect.paramstyle)
+            self.connection.exec_driver_sql(statement, [project + tuple(map(row.__getitem__, names)) for row in rows])
 
     def next_id(self) -> int:
         self.last_id += 1

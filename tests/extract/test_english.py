@@ -24,6 +24,7 @@ from tests.extract.reading import ADA, BEN, PAIR, TEAM, claims, only, said
         ("The app I'm building is called Atlas", ["The app Ada is building is called Atlas."]),
         ("What is your favourite city? Mine is Turin", ["Ada's favourite city is Turin."]),
         ("I dread housework, like mopping floors", ["Ada dreads housework, like mopping floors."]),
+        ("I haven't yet paid my rent", ["Ada has not yet paid their rent."]),
         ("We live in Denver", ["Ada said: “We live in Denver.”"]),
         (
             "My sister Clara lives in Rome. She's an architect.",
@@ -44,6 +45,7 @@ def test_a_statement_is_reworded_to_stand_alone(text, expected):
         "I own a yacht. Just kidding!",
         "Thanks, have a great weekend!",
         "I loved it.",
+        "I dreamed I was a pilot",
         "Must be lovely to live by a lake",
         "I love the animation",
         "I hate the taste of it",

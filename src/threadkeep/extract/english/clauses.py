@@ -27,6 +27,7 @@ _UNDER_WAY = frozenset(["using", "staying", "planning", "recovering", "covering"
 _GRANTING = frozenset(["since", "given", "considering"])
 _MAY_RUN_ON = lex.SUBJECTS | lex.QUESTION_WORDS | {"that", "there", "do", "are"}
 _AFTER_COMMANDS = _BEFORE_OBJECTS | lex.SUBJECTS | {"us"}
+_BIND_ONWARD = frozenset(["not", "never", "nothing", "anything", "have", "has", "had"])
 _TAGS = frozenset(["you", "u", "yourself", "thanks", "thank", "please"])  # "I like jazz, you?"
 _BEFORE_RELATIVES = frozenset(["way", "time", "day", "year", "place", "reason", "moment", "or", "than", "like", "if"])
 _TO_BE_CONTINUED = (
@@ -221,6 +222,8 @@ def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
         if word not in _JOINTS or (not has_verb and word in ("and", ":") and position < _LONGEST_ASIDE):
             continue
         following = low_at(words, position + 1)
+        if word in lex.CONJUNCTIONS and words[position - 1].low in _BIND_ONWARD and following not in _OPENERS:
+            continue  # cut here, "I have not yet paid" would become "I paid"
         if (word == "cause" and following not in _OPENERS) or (word == ":" and following in _BRACKETS):
             continue
         if word == "," and low_at(words, skip_adverbs(words, position + 1)) == "like" and has_verb:
@@ -250,6 +253,7 @@ def _runs_on(clause: Clause, position: int) -> bool:
     before, first, second, third = (low_at(words, position + n) for n in range(-1, 3))
     if first in lex.SUBJECTS or (first in ("that", "there") and second == "is" and third != "going"):
         is_joined = before in _TO_BE_CONTINUED or before in lex.REPORTING or before in _BEFORE_RELATIVES
+        is_joined = is_joined or position - 1 == clause.verb or lex.is_past(before)  # "I pretended I was ill"
         is_joined = is_joined or not lex.QUESTION_WORDS.isdisjoint(_lows(words[max(0, position - 3) : position]))
         return not is_joined and before[-1].isalnum() and _starts_afresh(clause, position)
     if clause.verb is None or position <= clause.verb:

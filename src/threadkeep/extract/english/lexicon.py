@@ -9,10 +9,9 @@ SUBJECTS = word_set("i we you he she it they")
 POSSESSIVES = word_set("my our your his her its their")
 DETERMINERS = POSSESSIVES | word_set("a an the this that these those some any every each no all both another")
 PREPOSITIONS = word_set("""
-    according
-    about above across after against along around as at before behind below between by despite down during for from in
-    inside into like near of off on out outside over per since through throughout till to toward towards under until up
-    via with within without
+    according about above across after against along around as at before behind below between by despite down during for
+    from in inside into like near of off on out outside over per since through throughout till to toward towards under
+    until up via with within without
 """)
 CONJUNCTIONS = word_set("and but so because cause cuz plus yet then though although however")
 SUBORDINATORS = word_set("when whenever while since after before once until as because although though even ever")
@@ -29,9 +28,8 @@ FILLERS = word_set("""
     def defs seriously obviously personally definetly thankfully
 """)
 ADVERBS = FILLERS | word_set("""
-    always never often sometimes usually still already even only ever almost rather kinda sorta
-    somewhat now then once first
-    maybe perhaps much very quite too not both all soon seldom longer mostly later again pretty lately
+    always never often sometimes usually still already even only ever almost rather kinda sorta somewhat now then once
+    first maybe perhaps much very quite too not both all soon seldom longer mostly later again pretty lately
 """)
 AFFIRMATIONS = word_set("yes yeah yep yup yea sure ok okay absolutely definitely certainly")
 HE_WORDS = word_set("husband boyfriend father dad son brother grandpa grandfather grandad grandson uncle nephew")
@@ -76,8 +74,8 @@ EMPTY_WORDS = word_set("""
 """)
 # Verbs that say enough with no object: "I swim", but not "I apply".
 ACTIVITIES = word_set("""
-    bake camp climb code cook cycle dance draw drink drive exercise fast fish garden graduate hike hunt jog knit marry
-    meditate paint read retire run sail sew shop sing skate ski smoke surf swim teach travel volunteer walk write
+    bake camp climb code cook cycle dance draw drink drive exercise fast fish fly garden graduate hike hunt jog knit
+    marry meditate paint read retire run sail sew shop sing skate ski smoke surf swim teach travel volunteer walk write
 """)
 # A whole clause may follow these with no "that".
 REPORTING = word_set("""

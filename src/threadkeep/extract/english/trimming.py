@@ -9,6 +9,7 @@ QUOTES = {"(": ")", "“": "”", '"': '"', "`": "`", "'": "'", "‘": "’"}
 _LEAD_INS = lex.CONJUNCTIONS | lex.INTERJECTIONS | lex.AFFIRMATIONS | lex.DENIALS | lex.FILLERS
 _OPENERS = lex.SUBJECTS | {"my", "our", "the", "that", "this", "there", "please", "just"}
 _TOPIC_MARKS = (("as", "for"), ("speaking", "of"), ("apart", "from"), ("as", "far"))
+_ALWAYS_IDLE = word_set("yeah yea yep lol haha oh anyway anyways")
 _RECALLING = frozenset(["remember", "note", "mind"])
 _REMINDING = _RECALLING | {"please", "keep", "bear", "in", "that", ",", ":"}
 _ASIDE_STARTS = frozenset(aside[0] for aside in lex.ASIDES)
@@ -40,7 +41,7 @@ def _lead_in_length(words: list[Word], position: int) -> int:
             return length
     if following == "," and word.endswith("ly") and lex.is_adverb(word) and word not in _TELLING_ADVERBS:
         return 1
-    if word in ("yeah", "yea", "yep", "lol", "haha", "oh") or (word, following) in (("me", "i"), ("like", "last")):
+    if word in _ALWAYS_IDLE or (word, following) in (("me", "i"), ("like", "last")):
         return 1
     sets_off = word in lex.CONJUNCTIONS or word in lex.FILLERS or following in _OPENERS or not following.isalnum()
     return int(word in _LEAD_INS and (sets_off or following in _LEAD_INS or lex.is_adverb(following)))

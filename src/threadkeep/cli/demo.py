@@ -1,18 +1,15 @@
 """A tour of what Threadkeep makes of a sample chat."""
 
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from typer import Typer
 
 from threadkeep.cli import output, shown
 from threadkeep.cli.options import opened
+from threadkeep.formats.samples import SAMPLES
 
 app = Typer()
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the samples inside the package, and a checkout keeps them in `data/`.
-SAMPLES = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parents[1] / "data"
 QUESTIONS = ("Why did we drop Stripe?", "When is the launch?", "What did Wen do before this job?")
 SHOWN = 4
 

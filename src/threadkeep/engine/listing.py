@@ -61,10 +61,17 @@ def groups(engine: Engine, request: GroupsRequest) -> GroupPage:
     with engine.read() as db:
         headers = scopes.or_project(db, engine.caller, request).spaces.values()
         ids = sorted(space.id for space in headers if space.scene)
+        if request.search:
+            named = {id: space.body for id, space in spaces.load(db, ids).items()}
+            ids = [id for id in ids if mentions(request.search, named[id]["group_id"], named[id]["name"])]
         found = describe_groups(db, ids[request.offset :][: request.limit])
         if request.group_id and len(found) == len(ids) == 1:
             found[0].participants = [member.participant for member in people.in_spaces(db, ids)]
     return GroupPage(groups=found, total=len(ids))
+
+
+def mentions(search: str, *labels: str | None) -> bool:
+    return any(search.casefold() in label.casefold() for label in labels if label)
 
 
 def describe_groups(db: Transaction, ids: Sequence[int]) -> list[Group]:

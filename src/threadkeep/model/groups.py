@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from threadkeep.model.chats import Participant, Scene
-from threadkeep.model.fields import Paged
+from threadkeep.model.fields import Id, Paged
 from threadkeep.model.scope import ScopeRequest
 
 Progress = Callable[[str, int, int], None]  # the phase, how much of it is done, and how much there is
@@ -29,6 +29,8 @@ class Group(BaseModel):
 
 class GroupsRequest(ScopeRequest, Paged):
     """Naming no end user and no group lists all of the project's groups."""
+
+    search: Id | None = Field(default=None, description="Only those whose id or name holds this, in any case")
 
 
 class GroupPage(BaseModel):

@@ -7,9 +7,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
+from starlette.routing import Route
 
 from threadkeep.engine.core import Engine
-from threadkeep.server import evermemos, memorysync, native, operations
+from threadkeep.server import console, evermemos, memorysync, native, operations
 from threadkeep.server.dialects import failure_of
 from threadkeep.server.gate import Gate
 from threadkeep.server.mcp import McpRoute
@@ -34,10 +35,11 @@ def create_app(engine: Engine) -> FastAPI:
     )
     app.state.engine = engine
     app.include_router(operations.router)
-    app.router.add_route("/mcp", McpRoute(), ["POST"], include_in_schema=False)
+    app.router.routes.append(Route("/mcp", McpRoute(), methods=["POST"]))
     described_key = Security(HTTPBearer(auto_error=False))  # the gate is what checks it
     for dialect in reversed(DIALECTS):  # most requests are native, and routes are tried in order
         app.include_router(dialect.router, dependencies=[described_key])
+    app.include_router(console.router)
     return app
 
 

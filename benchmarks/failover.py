@@ -13,7 +13,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count, cycle, islice, takewhile
@@ -105,7 +105,13 @@ def mixed_load(cluster: Cluster, folder: Path, faults: int, seed: int, hasten: b
     with ExitStack() as stack:
         stack.callback(lambda: [kill(process) for process in running.values()])
         client = stack.enter_context(httpx.Client(timeout=120, trust_env=False))
-        wait_until(lambda: all(map(is_healthy, ports)))
+        started = len(parts)
+
+        def all_are_up() -> bool:
+            """A process that can't open the database at its start exits, so none may still be starting at a fault."""
+            return all(map(is_healthy, ports)) and (folder / "log").read_text().count("Threadkeep is ") == started
+
+        wait_until(all_are_up)
         keep = stack.enter_context(Threadkeep(url, background=False))
 
         def traffic() -> None:
@@ -123,9 +129,10 @@ def mixed_load(cluster: Cluster, folder: Path, faults: int, seed: int, hasten: b
             else:
                 kill(running[part])
                 running[part] = start(command, parts[part], folder / "log")
+                started += 1
             if hasten:
                 expire_leases(keep.engine.database)
-            wait_until(lambda: all(map(is_healthy, ports)))
+            wait_until(all_are_up)
         over.set()
         for each in clients:
             each.result()
@@ -238,14 +245,14 @@ def _empty_database(cluster: Cluster | None) -> Iterator[str]:
             yield str(Path(folder, "keep.db"))
 
 
-def kills(cluster: Cluster | None, wanted: int, seed: int) -> Counter[str]:
+def kills(cluster: Cluster | None, wanted: int, seed: int, phases: Sequence[str] = PHASES) -> Counter[str]:
     """How many kills each phase took, on SQLite if there is no cluster. One that comes too late does not count."""
     chance, landed = random.Random(seed), Counter[str]()
     with _empty_database(cluster) as location:
         stages = _Stages(location)
     lasts: dict[str, float] = {}
     while landed.total() < wanted:
-        phase = PHASES[landed.total() % len(PHASES)]
+        phase = phases[landed.total() % len(phases)]
         with _empty_database(cluster) as location:
             stages.prepare(phase, location)
             said, lived = _interrupt(phase, location, chance.uniform(0, lasts[phase]) if phase in lasts else None)

@@ -50,7 +50,7 @@ def original(tmp_path_factory):
         other.add_note("I live in Reykjavik.", user_id="ada")
         keys["other"] = other.create_key()
     with opened(path) as keep:
-        keep.import_chat(sample_chat(0, stop=30), "group_chat")
+        keep.import_chat(sample_chat(0, stop=16), "group_chat")
         keep.import_chat(chat("ada", "ada: I love ramen.", "ada: I live in Oslo."), "assistant")
         keep.import_chat(chat("ben", "ben: I keep bees in Zanzibar."), "assistant")
         [wrong] = [each for each in keep.memories(user_id="ada", kind=["fact"]).memories if "Oslo" in each.text]

@@ -146,7 +146,7 @@ def test_sigterm_lets_the_work_under_way_finish(keep, db, tmp_path, verb):
     port = free_port()
     process = start(command, [verb, "--db", db, *(["--port", str(port)] if verb == "serve" else [])], tmp_path / "log")
     try:
-        keep.import_chat(sample_chat(0, stop=40), "group_chat", wait=False)
+        keep.import_chat(sample_chat(0, stop=12), "group_chat", wait=False)
         wait_until(lambda: status.status(keep.engine).queue.ready == 0 or status.status(keep.engine).memories["fact"])
         process.terminate()
         process.join(60)

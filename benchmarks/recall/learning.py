@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.linalg import solve
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
@@ -11,8 +12,8 @@ from threadkeep.recall.arrays import Array, Ragged
 from threadkeep.recall.ranker import Network
 
 LINEAR_PENALTY = 1e-3
-MEMBERS, HIDDEN = 3, 32  # networks that are fitted apart and averaged, and the units of each
-EPOCHS, BATCH, RATE, DECAY, DROPOUT = 10, 16, 4e-3, 0.5, 0.1
+MEMBERS, HIDDEN = 3, 64  # networks that are fitted apart and averaged, and the units of each
+EPOCHS, BATCH, RATE, DECAY, DROPOUT = 10, 16, 4e-3, 0.6, 0.1
 OUTLIERS = 0.05  # per cent, at each end of a signal's range
 
 
@@ -37,7 +38,7 @@ def fit_linear(signals: Sequence[Array], worth: Sequence[Array]) -> Array:
     return (found.x * scale).astype(np.float32)
 
 
-def fit_network(signals: Sequence[Array], worth: Sequence[Array], members: int = MEMBERS) -> Network:
+def fit_network(signals: Sequence[Array], worth: Sequence[Array], members: int) -> Network:
     """The same loss, over each question's candidates."""
     sample = np.concatenate([each[:: 1 + len(each) // 25] for each in signals] + [each[:3] for each in signals])
     low, high = np.percentile(sample, [OUTLIERS, 100 - OUTLIERS], axis=0).astype(np.float32)
@@ -80,6 +81,12 @@ def _slopes(weights: Sequence[Array], inputs: Array, worth: Ragged) -> list[Arra
     errors -= worth.values
     through = (active > 0) * errors[:, None]
     return [inputs.T @ through * output, through.sum(axis=0) * output, errors @ active, errors @ inputs]
+
+
+def fit_ridge(inputs: Array, outputs: Array, penalty: float) -> Array:
+    """The matrix whose product with an input best predicts its output."""
+    spread = inputs.T @ inputs + penalty * np.eye(inputs.shape[1], dtype=np.float32)
+    return np.ascontiguousarray(solve(spread, inputs.T @ outputs, assume_a="pos").T)
 
 
 def fit_logistic(inputs: Array, relevant: Array) -> Array:

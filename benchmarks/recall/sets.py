@@ -2,10 +2,12 @@
 
 import json
 import pickle
+import random
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,12 +17,14 @@ from threadkeep import Threadkeep
 from threadkeep.language.encoder import Encoders
 from threadkeep.model.recall import RecallRequest
 from threadkeep.model.rows import FACT, FORESIGHT, MESSAGE, NOTE, Row
-from threadkeep.recall.arrays import Indexes
+from threadkeep.recall.arrays import Indexes, Mask
 from threadkeep.recall.index import Block, Corpus
 from threadkeep.recall.matching import Matches
 from threadkeep.recall.question import Question
 from threadkeep.recall.search import read_question
 from threadkeep.recall.survey import Survey
+from threadkeep.recall.tables import Table
+from threadkeep.recall.timeline import Timeline
 from threadkeep.settings import Settings
 from threadkeep.store import index_rows, memories, people, spaces
 
@@ -43,6 +47,10 @@ class Chat:
     stored: Stored
     questions: list[dict]
 
+    @property
+    def is_between_people(self) -> bool:
+        return len({row.subject for row in self.stored.rows if row.kind == MESSAGE} - {0}) > 1
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -51,16 +59,30 @@ class Case:
     chat: Chat
     view: str  # how the chat was stored, or what was searched with it
     labels: dict
-    corpus: Corpus
+    timeline: Timeline
+    derived: Table
     question: Question
     evidence: list[Indexes]  # for each message that is needed, the places that stand for it
 
+    @property
+    def everything(self) -> Mask:
+        return np.ones(len(self.timeline), np.bool_)
+
+    @cached_property
     def survey(self) -> Survey:
-        return Survey(self.corpus.timeline, Matches(self.corpus.timeline, self.question))
+        return Survey(self.timeline, Matches(self.timeline, self.question), self.derived)
+
+    def shrunk(self, size: int, chance: random.Random) -> "Case":
+        """With only the evidence and so many other rows, as a new user has."""
+        visible = np.zeros(self.timeline.table.slots, np.bool_)
+        evidence = [self.timeline.slots[each] for each in self.evidence]
+        visible[np.concatenate([chance.choices(self.timeline.slots, k=size), *evidence])] = True
+        timeline = Timeline(self.timeline.table, visible)
+        return replace(self, timeline=timeline, evidence=[timeline.places[each] for each in evidence])
 
     def worth(self, places: Indexes) -> np.ndarray:
         """The share of the evidence that each place holds."""
-        worth = np.zeros(len(self.corpus.timeline), np.float32)
+        worth = np.zeros(len(self.timeline), np.float32)
         for each in self.evidence:
             worth[each] = 1 / len(self.evidence) / max(len(each), 1)
         return worth[places]
@@ -115,7 +137,7 @@ class Asker:
         return list(self._ask(chat, "chat", _corpus([chat.stored]), chat.stored))
 
     def notes(self, chat: Chat) -> list[Case]:
-        """What one person said alone becomes their notes. Of a talk between people, the extracted claims do."""
+        """What one person said alone becomes their notes. Of a conversation, the extracted claims do."""
         stored = chat.stored
         kinds = (MESSAGE,) if len(stored.names) == 1 else (FACT, FORESIGHT)
         notes = stored._replace(rows=[row._replace(kind=NOTE) for row in stored.rows if row.kind in kinds])
@@ -127,7 +149,9 @@ class Asker:
         """Every question, asked of all these chats at once."""
         apart = [_renumbered(chat.stored, number * _NUMBERS_IN_A_CHAT) for number, chat in enumerate(chats)]
         corpus = _corpus(apart)
-        return [case for chat, own in zip(chats, apart, strict=True) for case in self._ask(chat, "groups", corpus, own)]
+        return [
+            case for chat, own in zip(chats, apart, strict=True) for case in self._ask(chat, "many groups", corpus, own)
+        ]
 
     def _ask(self, chat: Chat, view: str, corpus: Corpus, stored: Stored) -> Iterator[Case]:
         timeline = corpus.timeline
@@ -136,11 +160,11 @@ class Asker:
         for labels in chat.questions:
             question = read_question(corpus, timeline, RecallRequest(query=labels["question"], now=NOW))
             if (question.content, encoders) not in self._vectors:
-                question.encode(self._encoders, encoders)
+                question.encode(self._encoders, encoders, follow_up=True)
                 self._vectors[question.content, encoders] = question.vectors
             question.vectors = self._vectors[question.content, encoders]
             evidence = [np.flatnonzero(origins == stored.message_ids.get(id, -1)) for id in labels["evidence"]]
-            yield Case(chat, view, labels, corpus, question, evidence)
+            yield Case(chat, view, labels, timeline, corpus.derived, question, evidence)
 
 
 def _corpus(chats: Sequence[Stored]) -> Corpus:

@@ -78,3 +78,14 @@ def test_the_budget_always_holds(texts, budget):
     hits = [hit(number, text) for number, text in enumerate(texts)]
     companions = {number: hit(99 + number, text) for number, text in enumerate(texts)}
     assert count_tokens(context(*hits, query="ab", budget=budget, companions=companions)) <= budget
+
+
+def test_the_best_hits_stay_whole_when_not_all_fit():
+    texts = [f"Entry {number} is about the boiler. " + "It went on and on. " * 8 + "Code 4417." for number in range(50)]
+    block = context(*(hit(number, text) for number, text in enumerate(texts)), query="boiler", budget=500)
+    assert [line.partition("Ada: ")[2] for line in block.split("\n")][:4] == texts[:4]
+
+
+def test_a_message_is_not_marked_with_its_own_day():
+    cold = hit(1, "I have a cold.", start=MONDAY_NIGHT.date(), status="expired")
+    assert context(cold) == "- 2025-03-03 Mon [expired] Ada: I have a cold."

@@ -10,6 +10,7 @@ from threadkeep.model.memories import Kind, Memory
 from threadkeep.model.scope import ScopeRequest
 
 Strategy = Literal["keyword", "vector", "rrf", "hybrid", "agentic"]
+LEARNED: tuple[Strategy, ...] = ("hybrid", "agentic")  # their scores are calibrated chances
 
 MAX_QUERY_LENGTH = 20_000
 

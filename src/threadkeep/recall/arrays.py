@@ -41,6 +41,11 @@ class Ragged(NamedTuple):
     def nbytes(self) -> int:
         return self.values.nbytes + self.starts.nbytes
 
+    def first(self, most: int) -> "Ragged":
+        """Each row, cut to this length."""
+        counts = np.minimum(self.counts, most)
+        return Ragged.of(self.values[runs(self.starts[:-1], counts)], counts)
+
     def take(self, rows: Indexes) -> "Ragged":
         starts = self.starts[rows]
         counts = self.starts[rows + 1] - starts
@@ -51,6 +56,18 @@ def runs(starts: Indexes, counts: Indexes) -> Indexes:
     """`arange(start, start + count)` for each pair, joined."""
     shifts: Indexes = (starts - counts.cumsum() + counts).repeat(counts)
     return shifts + np.arange(len(shifts))
+
+
+def among(values: Array, wanted: Sequence[int]) -> Mask:
+    """As `np.isin`, which takes ten times as long over a single wanted value."""
+    return np.asarray(values == wanted[0]) if len(wanted) == 1 else np.isin(values, wanted)
+
+
+def changes(values: Array) -> Mask:
+    """Whether each differs from the one before."""
+    differs = np.ones(len(values), np.bool_)
+    differs[1:] = values[1:] != values[:-1]
+    return differs
 
 
 def best(scores: Array, count: int) -> Indexes:
@@ -69,6 +86,11 @@ def group_max(values: Array, groups: Indexes, count: int, empty: float = 0) -> A
 def softmax(scores: Array) -> Array:
     odds = np.exp(scores - scores.max())
     return np.asarray(odds / odds.sum())
+
+
+def standardised(values: Array) -> Array:
+    apart = values - values.sum() / len(values)
+    return np.asarray(apart / (np.sqrt(apart @ apart / len(apart)) + 0.01))
 
 
 def unit_rows(matrix: Array) -> Array:

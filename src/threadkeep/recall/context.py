@@ -9,7 +9,9 @@ from threadkeep.model.memories import Memory
 from threadkeep.model.recall import Hit
 from threadkeep.recall.excerpts import excerpt
 
-SHORTEST_CUT = 40  # tokens; fewer entries that can be understood beat more that can't
+# In tokens. A cut often loses the answer, so a message of usual length stays whole even if later hits are left out.
+USUAL_LENGTH = 100
+SHORTEST_CUT = 40
 SHORTEST_TEXT = 8
 COMPANION_TOKENS = 40
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -44,8 +46,8 @@ def build_context(hits: Sequence[Hit], companions: Mapping[int, Memory], query: 
     for entry in entries:
         room = min(longest, left - entry.head_tokens)
         if room >= min(entry.text_tokens, SHORTEST_CUT if lines else SHORTEST_TEXT):
-            lines[entry.memory.id] = entry.line(query, room)
-            left -= count_tokens(lines[entry.memory.id] + "\n")
+            lines[entry.memory.id], whole = entry.line(query, room), entry.text_tokens <= room
+            left -= entry.head_tokens + entry.text_tokens if whole else count_tokens(lines[entry.memory.id] + "\n")
     shown = set(lines)
     for entry in entries:
         companion = companions.get(entry.memory.id)
@@ -72,6 +74,8 @@ def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:
 
 def _newer_side_first(hits: list[Hit]) -> list[Hit]:
     """The sides of a conflict stand together, at the rank of the best one."""
+    if not any(hit.conflict_ids for hit in hits):
+        return hits
     ordered: dict[int, Hit] = {}
     for hit in hits:
         conflicts = set(hit.conflict_ids)
@@ -86,7 +90,7 @@ def _fair_length(entries: Sequence[_Entry], budget: int) -> int:
     left = budget - sum(entry.head_tokens for entry in entries)
     for done, length in enumerate(sorted(entry.text_tokens for entry in entries)):
         if length > (share := left // (len(entries) - done)):
-            return max(share, SHORTEST_CUT)
+            return max(share, min(USUAL_LENGTH, budget // 3), SHORTEST_CUT)
         left -= length
     return budget
 
@@ -99,7 +103,9 @@ def _head(memory: Memory) -> str:
 
 
 def _marks(memory: Memory) -> list[str]:
-    days = " to ".join(dict.fromkeys(str(day) for day in (memory.start, memory.end) if day))
+    ends = dict.fromkeys(day for day in (memory.start, memory.end) if day)
+    # That a thing holds from when it was said, or is about that very day, goes without saying.
+    days = " to ".join(map(str, ends)) if set(ends) - {memory.time.date()} or memory.kind == "foresight" else ""
     relation = "from" if not memory.end else "until" if not memory.start else "about"
     return [
         f"{relation} {days}" if days else "",

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from threadkeep.model.recall import Strategy
+from threadkeep.model.recall import LEARNED, Strategy
 from threadkeep.model.rows import EPISODE, NOTE
 from threadkeep.recall.arrays import Array, Mask, group_max
 from threadkeep.recall.matching import Matches
 from threadkeep.recall.timeline import Timeline
 
 OWN_SHARE = 0.25
+# The ranker's chances are mostly small. With any more, every claim would pass the notes that it is ranked beside.
+OWN_SHARE_BESIDE_A_CHANCE = 0.001
 
 
 class Derived:
@@ -39,7 +41,8 @@ class Derived:
         share = claims / group_max(claims, self._sources, len(self._timeline), empty=1e-9)[self._sources]
         through_messages = group_max(of_sources[self._members], self._homes, len(own))
         inherited = np.where(self._episodes, through_messages, of_sources[self._sources] * share)
-        return np.asarray((1 - OWN_SHARE) * inherited + OWN_SHARE * own)
+        own_share = OWN_SHARE_BESIDE_A_CHANCE if strategy in LEARNED else OWN_SHARE
+        return np.asarray((1 - own_share) * inherited + own_share * own)
 
     def messages_of(self, place: int, of_sources: Array) -> list[int]:
         """The ids of an episode's messages, most relevant first."""

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from threadkeep.recall.arrays import Array, Indexes, Mask, group_max
+from threadkeep.recall.arrays import Array, Indexes, Mask, among, group_max
 from threadkeep.recall.question import Period, Question
 from threadkeep.recall.tables import NO_VECTOR
 from threadkeep.recall.timeline import Rows
@@ -76,7 +76,7 @@ class Matches:
         """How many of the people in the question each row belongs to, against the most that any row does."""
         count = np.zeros(len(self.rows), np.float32)
         for person in self.question.people:
-            belongs = np.isin(self.rows["speaker"], person.ids) | np.isin(self.rows["subject"], person.ids)
+            belongs = among(self.rows["speaker"], person.ids) | among(self.rows["subject"], person.ids)
             # Two people use a name to address each other. Among more, they also use it to speak of someone.
             if len(self.rows.speakers) > 2:
                 belongs[Keywords(self.rows, person.terms).places] = True
@@ -99,7 +99,7 @@ class Matches:
         score = self.keywords.bm25 * self.keywords.total
         total = self.keywords.total
         for person in self.question.people:
-            belongs = np.isin(self.rows["speaker"], person.ids)
+            belongs = among(self.rows["speaker"], person.ids)
             belongs[Keywords(self.rows, person.terms).places] = True
             weight = rarity(belongs.sum(keepdims=True), len(self.rows))[0]
             score, total = score + weight * belongs, total + weight

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from threadkeep.model.recall import RecallRequest
+from threadkeep.model.recall import LEARNED, RecallRequest
 from threadkeep.model.rows import CATEGORIES, to_micros
 from threadkeep.recall.arrays import Array, Indexes
 from threadkeep.recall.question import Question
@@ -30,7 +30,7 @@ def prioritise(
             "importance": rows.at("importance", places) * (weights.importance / total),
             "recency": _freshness(rows, places, request) * (weights.recency / total),
         }
-    elif request.strategy in ("hybrid", "agentic"):
+    elif request.strategy in LEARNED:
         _tilt(parts, "importance", np.exp(rows.at("importance", places) - USUAL_IMPORTANCE))
         events = rows.at("category", places) == _EVENT
         if events.any() and not question.asks_past:

@@ -19,10 +19,11 @@ from threadkeep.language.words import terms
 from threadkeep.recall.names import Mention
 from threadkeep.recall.segments import read_vectors
 from threadkeep.recall.tables import QueryVectors
-from threadkeep.recall.terms import hash_terms
+from threadkeep.recall.terms import hash_terms, traits_of
 
 MOST_TERMS = 128
 _YEAR = re.compile(r"\d{4}")
+_WORD = re.compile(r"\w+")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _HAN = re.compile(f"[{HAN}]")
 
@@ -46,7 +47,8 @@ class Question:
         # People don't say their own names, so a name tells who spoke and the rest is matched with what they said.
         self.content = _addressed(text, mentions)
         self.people = list({tuple(each.people): _person(text, each) for each in mentions}.values())
-        self.terms = _distinct_terms(self.content)
+        self.traits = traits_of(text)
+        self.terms = distinct_terms(self.content)
         self.periods = [
             Period(
                 found.start.toordinal(),
@@ -64,16 +66,20 @@ class Question:
         )
         self.vectors: QueryVectors = {}
 
-    def encode(self, encoders: Encoders, ids: Iterable[int]) -> list[str]:
-        """Once for each encoder. Returns a warning for each that is out of reach."""
+    def encode(self, encoders: Encoders, ids: Iterable[int], follow_up: bool = False) -> list[str]:
+        """Once for each encoder. Returns a warning for each that is out of reach.
+
+        A `follow_up` gets a second vector, of the bare topic, without the words that only make it a question.
+        """
+        texts = [self.content, " ".join(filter(terms, _WORD.findall(self.content)))] if follow_up else [self.content]
         vectors, warnings = [], []
         for id in ids:
             try:
-                [encoded] = encoders.get(id).encode([self.content])
+                encoded = encoders.get(id).encode(texts)
             except EncoderUnavailable as error:
                 warnings.append(str(error))
             else:
-                vectors.append(read_vectors(id, pack(centre(encoded.passages))))
+                vectors.append(read_vectors(id, pack(np.array([centre(each.passages) for each in encoded]))))
         self.vectors = dict(vectors)
         return warnings
 
@@ -91,9 +97,9 @@ def _addressed(text: str, mentions: Sequence[Mention]) -> str:
 
 
 def _person(text: str, mention: Mention) -> Person:
-    return Person(mention.people, _distinct_terms(text[slice(*mention.span)]))
+    return Person(mention.people, distinct_terms(text[slice(*mention.span)]))
 
 
-def _distinct_terms(text: str) -> NDArray[np.uint32]:
+def distinct_terms(text: str) -> NDArray[np.uint32]:
     """Of a very long query, the last ones: the question tends to follow whatever was pasted."""
     return np.array(hash_terms(list(dict.fromkeys(terms(text)))[-MOST_TERMS:]), np.uint32)

@@ -9,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from threadkeep.language.encoder import Encoders
+from threadkeep.model.claims import overlap
 from threadkeep.model.recall import RecallRequest
 from threadkeep.model.rows import to_micros
 from threadkeep.recall import filters, strategies
 from threadkeep.recall.arrays import Array, Indexes, Mask, best
 from threadkeep.recall.derived import Derived
 from threadkeep.recall.index import Block, Corpus, corpus_of
-from threadkeep.recall.matching import Matches
+from threadkeep.recall.matching import Keywords, Matches
 from threadkeep.recall.names import Mention
 from threadkeep.recall.priorities import prioritise
-from threadkeep.recall.question import Question
+from threadkeep.recall.question import Question, distinct_terms
 from threadkeep.recall.terms import Traits
 from threadkeep.recall.timeline import Rows, Timeline
 
@@ -55,14 +56,22 @@ def search(blocks: Sequence[Block], request: RecallRequest, encoders: Encoders, 
         return Found([], [])
     question = read_question(corpus, timeline, request)
     needed = {space.encoder for space in corpus.sources.vector_spaces if space.encoder in encoders}
-    warnings = [] if request.strategy == "keyword" else question.encode(encoders, needed)
+    warnings = [] if request.strategy == "keyword" else question.encode(encoders, needed, request.strategy == "agentic")
     return Found(_Search(corpus, Matches(timeline, question), timeline, request, subject).ranked(), warnings)
 
 
 def read_question(corpus: Corpus, timeline: Timeline, request: RecallRequest) -> Question:
+    found = list(corpus.names.find(request.query))
+    # A word that is used in the conversation is no misspelling, however like a name it looks.
+    found += [
+        each
+        for each in corpus.names.resembling(request.query)
+        if not len(Keywords(timeline, distinct_terms(request.query[slice(*each.span)])).places)
+        and not any(overlap(each.span, other.span) for other in found)
+    ]
     mentions = [
         Mention(span, speakers)
-        for span, people in corpus.names.find(request.query)
+        for span, people in sorted(found)
         if (speakers := [person for person in people if person in timeline.speakers])
     ]
     return Question(request.query, mentions, min(request.now, request.as_of or request.now).date())
@@ -79,7 +88,7 @@ class _Search:
             self.derived_matches = Matches(rows, matches.question)
             self.derived = Derived(self.derived_matches, self._wanted(self.derived_matches), timeline, self.wanted)
             needed = needed | self.derived.sources()
-        self.scored = strategies.score(request.strategy, timeline, matches, needed)
+        self.scored = strategies.score(request.strategy, timeline, matches, corpus.derived, needed)
         self.relevance = np.zeros(len(timeline))
         self.relevance[self.scored.places] = self.scored.relevance
 
@@ -122,7 +131,8 @@ class _Search:
         matches, place = choice.matches, choice.place
         hit = Ranked(int(matches.rows.at("id", place)), choice.score)
         if matches is self.matches:
-            hit.companion = _companion(self.timeline, place)
+            companion = companion_of(self.timeline, place)
+            hit.companion = None if companion is None else int(self.timeline["id"][companion])
         elif self.derived:
             hit.sources = self.derived.messages_of(place, self.relevance)
         if self.request.explain:
@@ -168,14 +178,15 @@ def _distinct(scores: Array, rows: Rows, places: Indexes, batch: int) -> Iterato
         done, batch = batch, batch * 8
 
 
-def _companion(timeline: Timeline, place: int) -> int | None:
+def companion_of(timeline: Timeline, place: int) -> int | None:
     """The question that a bare reply answers, or the reply to a message that does little but ask."""
-    own = Traits(*timeline.at("traits", place).tolist())
+    traits = timeline["traits"]
+    own = Traits(*traits[place].tolist())
     is_bare = own.is_reply or own.words <= SHORT_REPLY
-    if is_bare and _is_exchange(timeline, place) and Traits(*timeline.at("traits", place - 1).tolist()).questions:
-        return int(timeline.at("id", place - 1))
+    if is_bare and _is_exchange(timeline, place) and Traits(*traits[place - 1].tolist()).questions:
+        return place - 1
     if own.ends_asking and not own.first_person and _is_exchange(timeline, place + 1):
-        return int(timeline.at("id", place + 1))
+        return place + 1
     return None
 
 

@@ -1,200 +1,175 @@
-"""The ranker's close look: everything that it knows about each candidate. No signal depends on the language."""
+"""The ranker's close look: everything that it knows about each candidate, in families of signals."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping
 
 import numpy as np
 
-from threadkeep.model.rows import MESSAGE
-from threadkeep.recall.arrays import Array, Indexes, Ragged, runs, softmax, unit_rows
-from threadkeep.recall.matching import rarity, saturate
-from threadkeep.recall.survey import Survey
-from threadkeep.recall.terms import Traits
-from threadkeep.recall.timeline import NEIGHBOURS
+from threadkeep.language.vectors import normalise
+from threadkeep.recall.arrays import Array, among, cosines, group_max
+from threadkeep.recall.likeness import Likeness
+from threadkeep.recall.matching import saturate
+from threadkeep.recall.pool import NEAR, NEXT, OFFSETS, OWN, PREVIOUS, Pool
 
-LEADERS = 16  # the best candidates so far, with which all the others are compared
-OPENING_TERMS = 48  # a long message is compared with others by this many
-FAR_BEHIND = -15  # stands for the first score of a neighbour that does not exist
+ASSOCIATION_SCALE = 30  # brings it near to the other signals
+FAR_BEHIND = -15  # stands for the score of a neighbour that does not exist
 
 Signals = dict[str, list[Array]]  # by family; each array has a value for each candidate
+Associations = Mapping[int, Array]  # by encoder, a matrix that turns a question's vector towards what answers its kind
 
-_OFFSETS = np.array([0, *NEIGHBOURS])[:, None]
-_OWN, _BEFORE_PREVIOUS, _PREVIOUS, _NEXT, _AFTER_NEXT = range(len(_OFFSETS))
 # Stretches of talk whose words are matched as one text: a row for each, and a column for each offset.
-_WINDOWS = np.array([[1, 0, 1, 0, 0], [1, 1, 1, 0, 0], [1, 0, 0, 1, 0], [1, 1, 1, 1, 1]], np.float32)
+_WINDOWS = np.array(
+    [
+        (first <= OFFSETS[:, 0]) & (OFFSETS[:, 0] <= last)
+        for first, last in [(-1, 0), (0, 1), (-2, 2), (-4, 0), (-4, 4)]
+    ],
+    np.float32,
+)
 
 
-class Pool:
-    """The candidates, best first by the scores that chose them."""
+def signals_of(pool: Pool, associations: Associations) -> Signals:
+    likeness = Likeness(pool)
+    return {
+        "first_score": _first_score(pool),
+        "words": _words(pool),
+        "meaning": _meaning(pool),
+        "claims": _claims(pool),
+        "associations": _associations(pool, associations),
+        "neighbours": _neighbours(pool),
+        "session": _session(pool),
+        "speaker": _speaker(pool),
+        "date": _date(pool),
+        "manner": _manner(pool),
+        "shared_meaning": likeness.in_meaning(),
+        "shared_words": likeness.in_words(),
+        "novelty": likeness.novelty(),
+        "question": _question(pool),
+    }
 
-    def __init__(self, survey: Survey, scores: Array, places: Indexes) -> None:
-        self.survey, self.places = survey, places
-        self._timeline, self._matches = survey.timeline, survey.matches
-        self._scores = scores
-        self._behind = scores[places] - scores[places[0]]
-        self._shares = softmax(self._behind)
-        threads, around = self._timeline.threads, places + _OFFSETS
-        self._around = around.clip(0, len(threads) - 1)  # offsets x candidates
-        self._exists = (self._around == around) & (threads[self._around] == threads[places])
-        self._sessions = self._timeline.sessions[places]
 
-    def signals(self) -> Signals:
-        return {
-            "first_score": self._first_score(),
-            "words": self._words(),
-            "meaning": self._meaning(),
-            "neighbours": self._neighbours(),
-            "session": self._session(),
-            "speaker": self._speaker(),
-            "date": self._date(),
-            "manner": self._manner(),
-            "shared_meaning": self._likeness(self.vectors @ self.vectors[:LEADERS].T),
-            "shared_words": self._likeness(self._word_overlap()),
-            "question": self._question(),
-        }
+def _first_score(pool: Pool) -> list[Array]:
+    beside = pool.scores[pool.around[1:NEAR]] - pool.scores[pool.places[0]]
+    beside = np.where(pool.exists[1:NEAR], np.maximum(beside, FAR_BEHIND), FAR_BEHIND)
+    return [pool.behind, np.log(pool.shares + 1e-9), *beside]
 
-    def strength(self, shares: Array) -> Array:
-        """How well the likeliest candidates match in absolute terms, which tells whether anything is relevant."""
-        places, cosines = self.places, self.survey.cosines[self.places]
-        matched = [cosines, self._matches.keywords.bm25[places].clip(0, 1), self._matches.timely[places]]
-        spread = -shares @ np.log(shares + 1e-9)
-        return np.array([*np.array(matched) @ shares, cosines.max(), self.survey.usual_cosine, spread], np.float32)
 
-    @cached_property
-    def vectors(self) -> Array:
-        """Unit rows. Each encoder has columns of its own, so vectors from different ones are unrelated."""
-        table, slots = self._timeline.table, self._timeline.slots[self.places]
-        return unit_rows(np.hstack([table.centres(slots, space) for space in sorted(self._matches.question.vectors)]))
+def _words(pool: Pool) -> list[Array]:
+    keywords, places = pool.matches.keywords, pool.places
+    held = (pool.term_counts[OWN] > 0) * keywords.rarity
+    first_mentions = (keywords.first_places == places[:, None]) @ keywords.rarity / keywords.total
+    return [
+        pool.survey.words[places],
+        keywords.bm25[places],
+        held.sum(axis=1) / keywords.total,
+        held.max(axis=1, initial=0) / np.log(len(pool.timeline) + 1),
+        first_mentions * pool.is_message,
+        _behind_its_like(pool, pool.survey.words[places]),
+    ]
 
-    def _first_score(self) -> list[Array]:
-        beside = self._scores[self._around[1:]] - self._scores[self.places[0]]
-        beside = np.where(self._exists[1:], beside.clip(FAR_BEHIND), FAR_BEHIND)
-        return [self._behind, np.log(self._shares + 1e-9), *beside]
 
-    def _words(self) -> list[Array]:
-        keywords, present = self._matches.keywords, self._term_counts[_OWN] > 0
-        weights = present * keywords.rarity
-        first_mentions = (keywords.first_places == self.places[:, None]) @ keywords.rarity / keywords.total
-        return [
-            self.survey.words[self.places],
-            keywords.bm25[self.places],
-            weights.sum(axis=1) / keywords.total,
-            weights.max(axis=1, initial=0) / np.log(len(self._timeline) + 1),
-            first_mentions * self._is_message,
-        ]
+def _meaning(pool: Pool) -> list[Array]:
+    meaning = pool.survey.meaning[pool.places]
+    return [meaning, meaning - meaning.max(), _behind_its_like(pool, meaning), pool.survey.cosines[pool.places]]
 
-    def _meaning(self) -> list[Array]:
-        meaning = self.survey.meaning[self.places]
-        return [meaning, meaning - meaning.max(), self.survey.cosines[self.places]]
 
-    def _neighbours(self) -> list[Array]:
-        survey, keywords = self.survey, self._matches.keywords
-        words, meaning = (each[self._around] * self._exists for each in (survey.words, survey.meaning))
-        windows = saturate(np.tensordot(_WINDOWS, self._term_counts, 1), 1) @ keywords.rarity
-        windows /= windows.max(axis=1, keepdims=True) + 1e-6
-        answers = self._timeline.answers[self.places]
-        return [*words[1:], *meaning[1:], words[_PREVIOUS] * answers, meaning[_PREVIOUS] * answers, *windows]
+def _behind_its_like(pool: Pool, values: Array) -> Array:
+    """An assistant's long replies match nearly anything, so they and people's messages are compared apart."""
+    kinds = pool.by_assistant.astype(np.intp)
+    return np.asarray(values - group_max(values, kinds, 2, empty=-np.inf)[kinds])
 
-    def _session(self) -> list[Array]:
-        timeline, keywords, places = self._timeline, self._matches.keywords, self.places
-        starts, stops = timeline.session_starts[self._sessions], timeline.session_starts[self._sessions + 1]
-        counts = keywords.counts_in(self._sessions, timeline.sessions)
-        size = (stops - starts).astype(np.float32)
-        words = saturate(counts, size[:, None] / size.mean()) @ keywords.rarity
-        together = self._sessions[:, None] == self._sessions
-        return [
-            self.survey.session_words[places],
-            self.survey.session_meaning[places],
-            words / (words.max() + 1e-6),
-            np.log(together.astype(np.float32) @ self._shares + 1e-9),
-            self._behind - self._behind[together.argmax(axis=1)],
-            np.log1p(places - starts),
-            np.log(size),
-        ]
 
-    def _speaker(self) -> list[Array]:
-        named, speakers = self._matches.named[self.places], self._timeline["speaker"][self._around]
-        same = (speakers == speakers[_OWN]) & self._exists
-        unnamed = (1 - named) * bool(self._matches.question.people)
-        return [named, unnamed, self._timeline.by_assistant[self.places], same[_PREVIOUS], same[_NEXT]]
+def _claims(pool: Pool) -> list[Array]:
+    """A message may speak of several things, and its claims' vectors hold one each."""
+    table, closest = pool.survey.derived, pool.survey.cosines[pool.places]
+    owners, slots = table.claims_of(pool.timeline["id"][pool.places])
+    for space, query in pool.matches.question.vectors.items() if len(slots) else ():
+        passages = table.passages(slots, space)
+        np.maximum.at(closest, owners[passages.owners], cosines(passages.values, query[:1])[:, 0])
+    meaning = pool.survey.standard(closest)
+    dated = group_max(table["last_day"][slots], owners, len(closest)) > 0
+    count = np.log1p(np.bincount(owners, minlength=len(closest))) * pool.is_message
+    return [meaning, meaning - meaning.max(), count, dated * pool.is_message * pool.matches.question.asks_when]
 
-    def _date(self) -> list[Array]:
-        timely, timed = self._matches.timely[self.places], self._traits.time_words[_OWN]
-        return [timely, timely == 1, timed, (timed > 0) * self._matches.question.asks_when]
 
-    def _manner(self) -> list[Array]:
-        traits, length = self._traits, np.log1p(self._timeline["length"][self._around]) * self._exists
-        return [
-            length[_OWN] - np.log1p(self._timeline.mean_length),
-            *length[[_OWN, _PREVIOUS, _NEXT]],
-            *traits.questions[[_OWN, _PREVIOUS, _NEXT]],
-            *traits.second_person[[_OWN, _PREVIOUS, _NEXT]],
-            *traits.ends_asking[[_OWN, _PREVIOUS]],
-            *(trait[_OWN] for trait in (traits.first_person, traits.capitals, traits.is_reply)),
-            self._is_message,
-        ]
+def _associations(pool: Pool, associations: Associations) -> list[Array]:
+    turned = [
+        associations[space.encoder] @ normalise(query[0].astype(np.float32))
+        if space.encoder in associations
+        else np.zeros(space.dimension)
+        for space, query in pool.matches.question.vectors.items()
+    ]
+    fit = pool.vectors @ np.concatenate(turned, dtype=np.float32)
+    return [ASSOCIATION_SCALE * (fit - fit @ pool.shares)]
 
-    def _likeness(self, similarity: Array) -> list[Array]:
-        """What the best candidates say points to the rest of the answer. `similarity` is candidates x leaders."""
-        np.fill_diagonal(similarity, 0)
-        shares, times = self._shares[:LEADERS], self._timeline["time"][self.places]
-        others = 1 - np.eye(*similarity.shape, dtype=np.float32)
-        mean, broad = (similarity @ each / (others @ each + 1e-3) for each in (shares, np.sqrt(shares)))
-        weighed = similarity * np.sqrt(shares / shares[0])
-        order = np.sign(times[:, None] - times[:LEADERS]) * self._is_message[:, None]
-        return [
-            mean,
-            (broad - broad.mean()) / (broad.std() + 0.01),
-            weighed.max(axis=1),
-            (similarity * (self._behind[:LEADERS] > self._behind[:, None])).max(axis=1),
-            (weighed * (order > 0)).max(axis=1),
-            (weighed * (order < 0)).max(axis=1),
-        ]
 
-    def _word_overlap(self) -> Array:
-        """The cosine of their terms, each weighed by how rare it is among the candidates."""
-        opening = self._opening_terms
-        distinct, columns = np.unique(opening.values, return_inverse=True)
-        held = np.zeros((len(self.places), len(distinct)), np.float32)
-        held[opening.owners, columns] = 1
-        held = unit_rows(held * rarity(held.sum(axis=0), len(held)))
-        return np.asarray(held @ held[:LEADERS].T)
+def _neighbours(pool: Pool) -> list[Array]:
+    survey, counts = pool.survey, pool.term_counts
+    words, meaning = pool.nearby(survey.words), pool.nearby(survey.meaning)
+    windows = (_WINDOWS @ counts.reshape(len(OFFSETS), -1)).reshape(len(_WINDOWS), *counts.shape[1:])
+    windows = saturate(windows, 1) @ pool.matches.keywords.rarity
+    windows /= windows.max(axis=1, keepdims=True) + 1e-6
+    answers = pool.timeline.answers[pool.places]
+    beside = pool.vectors_at(pool.around[[PREVIOUS, NEXT]].ravel()).reshape(2, *pool.vectors.shape)
+    same_topic = np.einsum("kij,ij->ki", beside, pool.vectors) * pool.exists[[PREVIOUS, NEXT]]
+    return [*words[1:], *meaning[1:], words[PREVIOUS] * answers, meaning[PREVIOUS] * answers, *windows, *same_topic]
 
-    def _question(self) -> list[Array]:
-        question, places = self._matches.question, self.places
-        return self._for_all(
-            [
-                question.asks_when,
-                question.asks_several,
-                np.log1p(len(question.terms)),
-                len(question.people),
-                bool(question.periods),
-                self.survey.cosines[places].max(),
-                self._matches.keywords.bm25[places].max(),
-                self.survey.usual_cosine,
-            ]
-        )
 
-    def _for_all(self, values: Sequence[float]) -> list[Array]:
-        return list(np.array(values, np.float32)[:, None].repeat(len(self.places), axis=1))
+def _session(pool: Pool) -> list[Array]:
+    timeline, keywords, places = pool.timeline, pool.matches.keywords, pool.places
+    sessions = timeline.sessions[places]
+    starts = timeline.session_starts[sessions]
+    size = (timeline.session_starts[sessions + 1] - starts).astype(np.float32)
+    words = saturate(keywords.counts_in(sessions, timeline.sessions), size[:, None] / size.mean()) @ keywords.rarity
+    together = sessions[:, None] == sessions
+    from_best = (places - places[0]) * (timeline.threads[places] == timeline.threads[places[0]])
+    return [
+        pool.survey.session_words[places],
+        pool.survey.session_meaning[places],
+        words / (words.max() + 1e-6),
+        np.log(together.astype(np.float32) @ pool.shares + 1e-9),
+        pool.behind - pool.behind[together.argmax(axis=1)],
+        np.log1p(places - starts),
+        np.log(size),
+        np.sign(from_best) / np.sqrt(np.maximum(abs(from_best), 1)),
+        (from_best != 0) / np.sqrt(np.maximum(abs(from_best), 1)),
+    ]
 
-    @cached_property
-    def _opening_terms(self) -> Ragged:
-        terms = self._timeline.table.terms(self._timeline.slots[self.places])
-        counts = terms.counts.clip(max=OPENING_TERMS)
-        return Ragged.of(terms.values[runs(terms.starts[:-1], counts)], counts)
 
-    @cached_property
-    def _term_counts(self) -> Array:
-        """Offsets x candidates x the question's terms."""
-        return np.asarray(self._matches.keywords.counts_in(self._around) * self._exists[..., None])
+def _speaker(pool: Pool) -> list[Array]:
+    people, named = pool.matches.question.people, pool.matches.named[pool.places]
+    speakers = pool.timeline["speaker"][pool.around[: NEXT + 1]]
+    same = (speakers == speakers[OWN]) & pool.exists[: NEXT + 1]
+    named_first = among(speakers[OWN], people[0].ids if people else [])
+    asked_of_it = pool.by_assistant * pool.matches.question.traits.second_person
+    return [named, (1 - named) * bool(people), named_first, pool.by_assistant, asked_of_it, *same[1:]]
 
-    @cached_property
-    def _traits(self) -> Traits[Array]:
-        """Each is offsets x candidates, on a logarithmic scale."""
-        counts = self._timeline.at("traits", self._around) * self._exists[..., None]
-        return Traits(*np.log1p(counts, dtype=np.float32).transpose(2, 0, 1))
 
-    @cached_property
-    def _is_message(self) -> Array:
-        return np.asarray(self._timeline["kind"][self.places] == MESSAGE)
+def _date(pool: Pool) -> list[Array]:
+    timely, timed = pool.survey.timely[pool.places], pool.traits.time_words[OWN]
+    return [timely, timely == 1, timed, (timed > 0) * pool.matches.question.asks_when]
+
+
+def _manner(pool: Pool) -> list[Array]:
+    traits, length = pool.traits, np.log1p(pool.nearby(pool.timeline["length"])[: NEXT + 1])
+    return [
+        length[OWN] - np.log1p(pool.timeline.mean_length),
+        *length,
+        *traits.questions,
+        *traits.second_person,
+        *traits.ends_asking[:NEXT],
+        *(trait[OWN] for trait in (traits.first_person, traits.capitals, traits.is_reply)),
+        pool.is_message,
+    ]
+
+
+def _question(pool: Pool) -> list[Array]:
+    """The same for all candidates: these tell the network which of the other signals to trust."""
+    question, places = pool.matches.question, pool.places
+    values = [
+        *(question.asks_when, question.asks_several, question.asks_past, bool(question.periods)),
+        np.log1p(len(question.terms)),
+        len(question.people),
+        pool.survey.cosines[places].max(),
+        pool.matches.keywords.bm25[places].max(),
+        pool.survey.usual_cosine,
+    ]
+    return list(np.array(values, np.float32)[:, None].repeat(len(places), axis=1))

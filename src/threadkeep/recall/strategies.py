@@ -1,7 +1,6 @@
 """The five ways to score messages and notes against a question."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +8,9 @@ import numpy as np
 from threadkeep.model.recall import Strategy
 from threadkeep.recall.arrays import Array, Indexes, Mask, best
 from threadkeep.recall.matching import Matches
-from threadkeep.recall.ranker import Ranker, as_matrix, first_pool
+from threadkeep.recall.ranker import Ranker
 from threadkeep.recall.survey import Survey
+from threadkeep.recall.tables import Table
 from threadkeep.recall.timeline import Timeline
 
 DEPTH = 100
@@ -25,7 +25,7 @@ class Scored(NamedTuple):
     effects: Callable[[], dict[str, Array]] = dict  # what each family of signals did for each, if it is known
 
 
-def score(strategy: Strategy, timeline: Timeline, matches: Matches, wanted: Mask) -> Scored:
+def score(strategy: Strategy, timeline: Timeline, matches: Matches, derived: Table, wanted: Mask) -> Scored:
     if strategy == "keyword" or not matches.encoded.any() or not wanted.any():
         return _above_zero(matches.by_keyword, wanted)
     if strategy == "vector":
@@ -34,10 +34,10 @@ def score(strategy: Strategy, timeline: Timeline, matches: Matches, wanted: Mask
     if strategy == "rrf":
         return _above_zero(_fused(matches, wanted), wanted)
     ranker = Ranker.load()
-    pool = first_pool(Survey(timeline, matches), ranker.first, wanted)
-    signals = pool.signals()
-    scores = ranker.network.scores(as_matrix(signals))
-    return Scored(pool.places, ranker.chances(pool, scores), partial(ranker.network.effects, signals))
+    round = ranker.first_round(Survey(timeline, matches, derived), wanted)
+    if strategy == "agentic":
+        round = ranker.second_round(round, wanted)
+    return Scored(round.pool.places, ranker.chances(round), lambda: ranker.explain(round))
 
 
 def _fused(matches: Matches, wanted: Mask) -> Array:

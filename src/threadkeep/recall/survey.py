@@ -7,6 +7,7 @@ import numpy as np
 
 from threadkeep.recall.arrays import Array
 from threadkeep.recall.matching import Matches
+from threadkeep.recall.tables import Table
 from threadkeep.recall.timeline import NEIGHBOURS, Timeline
 
 # A few rows say little about what cosine is usual, so their statistics start from this many imagined ones.
@@ -17,8 +18,8 @@ BEST_WORDS = 4  # the best match by words counts as this many standard deviation
 class Survey:
     """Each array is by place."""
 
-    def __init__(self, timeline: Timeline, matches: Matches) -> None:
-        self.timeline, self.matches = timeline, matches
+    def __init__(self, timeline: Timeline, matches: Matches, derived: Table) -> None:
+        self.timeline, self.matches, self.derived = timeline, matches, derived
         bm25 = matches.keywords.bm25
         self.words: Array = bm25 * np.float32(BEST_WORDS / max(bm25.max(), 1e-6))
         self.cosines = matches.cosines
@@ -34,7 +35,20 @@ class Survey:
 
     def standard(self, cosines: Array) -> Array:
         """In standard deviations above this question's usual cosine."""
-        return (cosines - self.usual_cosine) / self._spread
+        return np.asarray((cosines - self.usual_cosine) / self._spread)
+
+    @cached_property
+    def timely(self) -> Array:
+        """How near to a day in the question each was said, or has a claim about."""
+        closeness, table = self.matches.timely.copy(), self.derived
+        for period in self.matches.question.periods:
+            dated = np.flatnonzero(table.alive & (table["last_day"] != 0))
+            about = dated[
+                (table["last_day"][dated] >= period.first_day) & (table["last_day"][dated] <= period.last_day)
+            ]
+            places = self.timeline.places_of(table["source"][about])
+            closeness[places[places >= 0]] = 1
+        return closeness
 
     @cached_property
     def session_words(self) -> Array:
@@ -44,12 +58,14 @@ class Survey:
     def session_meaning(self) -> Array:
         return self.timeline.session_max(self.meaning)
 
-    def signals(self) -> Iterator[Array]:
+    def signals(self) -> Iterator[tuple[str, Array]]:
+        """Each with the name of its family."""
         timeline = self.timeline
-        yield from (self.words, self.meaning, self.session_words, self.session_meaning)
-        yield from (self.matches.named, self.matches.timely)
-        yield from timeline.manner
+        yield from {"words": self.words, "meaning": self.meaning}.items()
+        yield from (("session", each) for each in (self.session_words, self.session_meaning))
+        yield from {"speaker": self.matches.named, "date": self.timely}.items()
+        yield "speaker", timeline.by_assistant
+        yield from (("manner", each) for each in timeline.manner)
         for values in (self.words, self.meaning):
             beside = {offset: timeline.beside(values, offset) for offset in NEIGHBOURS}
-            yield from beside.values()
-            yield beside[-1] * timeline.answers
+            yield from (("neighbours", each) for each in (*beside.values(), beside[-1] * timeline.answers))

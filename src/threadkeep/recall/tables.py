@@ -64,13 +64,25 @@ class Table:
             np.concatenate([counts for _, _, _, counts in found], dtype=np.float32),
         )
 
+    def claims_of(self, source_ids: Array) -> tuple[Indexes, Indexes]:
+        """For each live claim that is drawn from one of them: from which, and its slot."""
+        found = [np.zeros((2, 0), np.intp)]
+        for offset, segment in self.segments():
+            which, rows = segment.claims_of(source_ids)
+            found.append(np.array([which, rows + offset]))
+        which, slots = np.hstack(found)
+        return which[self.alive[slots]], slots[self.alive[slots]]
+
     def cosines(self, query: QueryVectors) -> NDArray[np.float32]:
         """By slot, that of the row's best passage with the first of the query's vectors."""
         found = np.full(self.slots, NO_VECTOR, np.float32)
         for offset, segment in self.segments():
             for space in segment.passages.keys() & query.keys():
                 scores = cosines(segment.passages[space].values, query[space][:1])
-                np.maximum.at(found[offset:], segment.passage_owners[space], scores[:, 0])
+                if (owners := segment.passage_owners[space]) is None:
+                    found[offset : offset + len(segment)] = scores[:, 0]
+                else:
+                    np.maximum.at(found[offset:], owners, scores[:, 0])
         return found
 
     def labelled(self, labels: Sequence[str]) -> Mask:
@@ -91,7 +103,7 @@ class Table:
     def centres(self, slots: Indexes, space: VectorSpace) -> NDArray[np.float32]:
         """For each, the sum of its passages' vectors, or zeros."""
         passages = self.passages(slots, space)
-        if (passages.counts == 1).all():
+        if len(passages.values) == len(slots) and passages.counts.all():
             return passages.values.astype(np.float32)
         members = passages.owners == np.arange(len(slots))[:, None]
         return np.asarray(members.astype(np.float32) @ passages.values.astype(np.float32))

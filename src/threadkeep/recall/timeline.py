@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from threadkeep.model.rows import MESSAGE
-from threadkeep.recall.arrays import Array, Indexes, Mask, group_max
+from threadkeep.recall.arrays import Array, Indexes, Mask, changes, group_max
 from threadkeep.recall.tables import Table
 from threadkeep.recall.terms import Traits
 
@@ -65,7 +65,7 @@ class Rows:
     @cached_property
     def speakers(self) -> set[int]:
         speakers = np.sort(self["speaker"])
-        return {*speakers[:1].tolist(), *speakers[1:][speakers[1:] != speakers[:-1]].tolist()}
+        return set(speakers[changes(speakers)].tolist())
 
     @cached_property
     def days(self) -> Array:
@@ -117,7 +117,7 @@ class Timeline(Rows):
         """What makes each more or less likely to matter, whatever the question."""
         traits = Traits(*self["traits"].T)
         counts = (self["length"], traits.first_person, traits.time_words)
-        return [self.by_assistant, *(np.log1p(each, dtype=np.float32) for each in counts)]
+        return [np.log1p(each, dtype=np.float32) for each in counts]
 
     def beside(self, values: Array, offset: int) -> Array:
         """For each, the value of the message this many places on in the same conversation, or zero."""

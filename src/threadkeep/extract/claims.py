@@ -44,7 +44,8 @@ def read_turns(turns: Sequence[Turn], room: Room, encoder: Encoder) -> Iterator[
     The encoder works on one part while the rules read the next, and goes on until the first reading is asked for.
     """
     longest_first = sorted(range(len(turns)), key=lambda number: -len(turns[number].text))
-    drafted, encodings = {}, []
+    drafted: dict[int, list[Draft]] = {}
+    encodings = []
     for start in range(0, len(turns), _TURNS_AT_ONCE):
         part = {number: drafts_of(turns[number], room) for number in longest_first[start : start + _TURNS_AT_ONCE]}
         spans = [[each.claim.span for each in drafts] for drafts in part.values()]

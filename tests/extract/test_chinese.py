@@ -56,9 +56,9 @@ def test_what_only_looks_like_a_plan_is_no_foresight(text):
 
 
 def test_taking_a_task_is_a_promise_only_in_a_team():
-    claim = only("我补验收用例", TEAM)
-    assert (claim.text, claim.subject, claim.promise) == ("Ada将补验收用例。", ADA.id, True)
-    assert not any(claim.promise for claim in claims("我补验收用例"))
+    claim = only("我写采购清单", TEAM)
+    assert (claim.text, claim.subject, claim.promise) == ("Ada将写采购清单。", ADA.id, True)
+    assert not any(claim.promise for claim in claims("我写采购清单"))
 
 
 def test_a_named_member_is_the_subject():

@@ -122,7 +122,7 @@ def _first_unclear(clause: Clause) -> int | None:
 
 
 def _has_antecedent(clause: Clause, position: int) -> bool:
-    """An object refers back across an "and", a "to" or the like: in "I hate the taste of it", it is not the taste."""
+    """An object refers back across an "and", a "to" or the like: in "I hate the smell of it", it is not the smell."""
     words, pronoun = clause.words, clause.words[position].low
     is_possessive = pronoun in lex.POSSESSIVES and _is_noun(words, position + 1)
     reach = position if is_possessive else max((n for n in range(position) if words[n].low in _BOUNDARIES), default=0)
@@ -144,7 +144,7 @@ def _says_something(clause: Clause) -> bool:
 
 
 def _reacts(clause: Clause) -> bool:
-    """In "I love the animation", that is the animation of whatever was being discussed."""
+    """In "I love the soundtrack", that is the soundtrack of whatever was being discussed."""
     rest = clause.words[(clause.verb or 0) + 1 :]
     if clause.main_verb not in _LIKING or low_at(rest, 0) != "the" or len(rest) > 3:
         return False

@@ -28,14 +28,14 @@ def is_garbled(clause: Clause) -> bool:
 
 
 def _is_subordinate(clause: Clause) -> bool:
-    """As in "Especially when I travel", which has no main clause."""
+    """As in "Especially when I cycle", which has no main clause."""
     words = clause.words
     opening = [word.low for word in words[: max(clause.subject, 1)]]
     return opening[-1] in _LEANING and (clause.head != "that" or low_at(words, 1) in lex.DETERMINERS)
 
 
 def _has_stray_verb(clause: Clause) -> bool:
-    """A second finite verb with nothing to hang it on, as in "I lied the headache went away"."""
+    """A second finite verb with nothing to hang it on, as in "I sneezed the lights went out"."""
     lows = [word.low for word in clause.words[clause.verb :]]
     is_linked = False
     for before, low in pairwise(lows):

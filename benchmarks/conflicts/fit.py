@@ -15,8 +15,8 @@ from threadkeep.language.encoder import Encoder
 from threadkeep.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Settings
 
 JOBS = {
-    "english": (ENGLISH_ENCODER, ["en"], Recipe()),
-    "multilingual": (MULTILINGUAL_ENCODER, ["en", "zh"], Recipe(rank=8)),
+    "english": (ENGLISH_ENCODER, ["en"], 64_000, Recipe(rank=16, batch=48, rate=2e-3)),
+    "multilingual": (MULTILINGUAL_ENCODER, ["en", "zh"], 20_000, Recipe(rank=8, batch=32, rate=1.5e-3)),
 }
 
 
@@ -28,11 +28,11 @@ def save(name: str, encoder: Encoder, languages: list[str], weights: dict[str, n
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds conflicts/ and facts/")
-    parser.add_argument("--pairs", type=int, default=500_000, help="how many to fit each adapter on")
+    parser.add_argument("--scale", type=float, default=1, help="fit on this many times the usual number of pairs")
     options = parser.parse_args()
-    for name, (model, languages, recipe) in JOBS.items():
+    for name, (model, languages, count, recipe) in JOBS.items():
         encoder, random = Encoder(model, Settings().cache), Random(0)
-        mixture = pairs.mixture(options.data, read_matters(), languages, options.pairs, random)
+        mixture = pairs.mixture(options.data, read_matters(), languages, int(count * options.scale), random)
         save(name, encoder, languages, fit_adapter(models.fetch(model), encoder.tokenizer, mixture, recipe))
 
 

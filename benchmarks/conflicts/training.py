@@ -25,7 +25,7 @@ class Recipe:
     rank: int = 16
     batch: int = 256
     rate: float = 2e-3
-    dropout: float = 0.1
+    dropout: float = 0
     smoothing: float = 0.02
     decay: float = 0.05
 

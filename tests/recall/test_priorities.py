@@ -40,3 +40,12 @@ def test_an_explanation_adds_up_to_the_score(memories):
     parts = [hit.explanation[name] for name in ("relevance", "importance", "recency", "session")]
     assert sum(parts) == pytest.approx(hit.score)
     assert [part > 0 for part in parts] == [True, True, False, True]
+
+
+def test_a_second_relevant_note_survives_a_little_weight_on_recency(memories):
+    wanted = ["I am allergic to peanuts.", "Shellfish gives me hives."]
+    for text in wanted:
+        memories.note(text, days_ago=300, category="event")
+    for hobby in HOBBIES:
+        memories.note(f"Read about {hobby}.", category="event")
+    assert memories.recall("Which allergies do I have?", weights={"semantic": 0.9, "recency": 0.1}, k=2) == wanted

@@ -47,13 +47,13 @@ class RecallRequest(ScopeRequest):
     metadata: dict[str, Any] = Field(default={}, description="Only notes whose metadata holds all of these")
     session_id: Id | None = Field(default=None, description="Prefer notes of this session; not a filter")
     weights: Weights | None = None
-    min_score: float | None = None
+    min_score: float | None = Field(default=None, description="Leave out hits that score less")
     min_similarity: Share | None = Field(default=None, description="The lowest cosine for a hit found by vector")
     explain: bool = False
 
 
 class Hit(Memory):
-    score: float
+    score: float = Field(description="From 0 to 1. With `hybrid` and `agentic`, the chance that it bears on the query")
     explanation: dict[str, float] | None = Field(default=None, description="With `explain`, what put it there")
 
 

@@ -25,8 +25,10 @@ def prioritise(
     parts = {"relevance": relevance}
     if weights := request.weights:
         total = weights.semantic + weights.importance + weights.recency
+        # Chances fall so steeply after the first hit that, added as they are, any importance would outweigh them.
+        semantic = np.sqrt(relevance) if request.strategy in LEARNED else relevance
         parts = {
-            "relevance": relevance * (weights.semantic / total),
+            "relevance": semantic * (weights.semantic / total),
             "importance": rows.at("importance", places) * (weights.importance / total),
             "recency": _freshness(rows, places, request) * (weights.recency / total),
         }

@@ -114,14 +114,15 @@ class _Disputes:
 
     def show(self, db: Transaction, ids: Sequence[int]) -> list[Conflict]:
         view = views.View(db, self._scope, [side for id in ids for side in self.sides(id)])
-        return [self._conflict(view, self.stored[id]) for id in ids]
+        partial = {link.conflict_id for link in links.of_conflicts(db, ids) if link.space_id not in self._scope.spaces}
+        return [self._conflict(view, self.stored[id], id in partial) for id in ids]
 
-    def _conflict(self, view: views.View, conflict: StoredConflict) -> Conflict:
+    def _conflict(self, view: views.View, conflict: StoredConflict, partial: bool) -> Conflict:
         records = self.sides(conflict.id)
         sides = [Memory.model_validate(view.fields(side) | {"time": side.local_time}) for side in records]
         winners = [side for side in records if side.id == conflict.winner_id]
-        # What was written on resolving may speak of a winner that this reader can't see.
-        body = conflict.body if winners or conflict.winner_id is None else {}
+        # What was written on resolving may speak of a side that this reader can't see.
+        body = {} if partial else conflict.body
         return Conflict(
             id=conflict.id,
             status="open" if conflict.resolved is None else "resolved",

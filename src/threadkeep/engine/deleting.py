@@ -1,9 +1,9 @@
 """Removing whatever a few filters pick out, by the kind of removal that fits them."""
 
-from threadkeep.engine import erasure, forgetting, scopes, views
+from threadkeep.engine import erasure, forgetting, scopes
 from threadkeep.engine.core import Engine
 from threadkeep.model.privacy import Receipt, Removal, RemoveRequest
-from threadkeep.model.rows import EPISODE, KINDS
+from threadkeep.model.rows import KINDS
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.store import listing, memories, people, spaces
 from threadkeep.store.transaction import Transaction
@@ -28,19 +28,14 @@ def all_of(engine: Engine, user_id: str | None, group_id: str | None) -> int | N
 
 
 def memory(engine: Engine, memory_id: int, user_id: str | None, group_id: str | None) -> bool:
-    """Forget one memory, wherever it is. A person's view of a shared episode goes with their own messages in it."""
+    """Forget one memory, wherever it is."""
     with engine.read() as db:
         if (record := memories.load(db, [memory_id]).get(memory_id)) is None:
             return False
         if not (user_id or group_id or engine.caller.pinned_user):
             group_id = _group_of(db, record.space_id)
             user_id = None if group_id else people.user_ids(db, record.speaker)[0]
-        request = ScopeRequest(user_id=user_id, group_id=group_id)
-        scope = scopes.resolve(db, engine.caller, request)
-        ids = [memory_id]
-        if record.kind == EPISODE and not scope.may_change(record):
-            ids = list(views.visible(db, scope, record.body["source_ids"]))
-    return _forget(engine, request, ids) is not None
+    return _forget(engine, ScopeRequest(user_id=user_id, group_id=group_id), [memory_id]) is not None
 
 
 def profile(engine: Engine, person: int, space_id: int, user_id: str | None, group_id: str | None) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from threadkeep.engine import rosters, scopes, tombstones
 from threadkeep.engine.core import Engine
+from threadkeep.engine.masking import described_without, without
 from threadkeep.errors import NotFound
 from threadkeep.model.chats import Chat, Participant
 from threadkeep.model.live import Described, Description
@@ -124,4 +125,6 @@ def _without_the_erased(db: Transaction, given: Description) -> Description:
     if len(kept) < len(listed) and given.group_id and all(each.assistant for each in kept):
         # The name and details of a private chat are about its one person.
         return Description(given.group_id, given.scene, timezone=given.timezone, participants=kept)
-    return replace(given, participants=kept)
+    names = tombstones.names_of_all([each for each in listed.values() if each.id not in present], kept)
+    kept = [described_without(each, names) for each in kept]
+    return replace(given, name=without(given.name, names), details=without(given.details, names), participants=kept)

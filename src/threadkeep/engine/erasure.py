@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
-from threadkeep.engine import conflicts, owners, scopes, sources, state, tombstones, transcripts, views
+from threadkeep.engine import conflicts, descriptions, leaving, owners, scopes, state, tombstones, transcripts, views
 from threadkeep.engine.core import Engine
 from threadkeep.engine.listing import describe_groups
+from threadkeep.engine.masking import without
 from threadkeep.engine.receipts import Outcome, carry_out
+from threadkeep.model.chats import assistant_of
 from threadkeep.model.conflicts import ConflictsRequest
 from threadkeep.model.fields import Paged
 from threadkeep.model.privacy import AuditPage, PersonalData, Receipt, Removal
-from threadkeep.model.rows import EPISODE, FACT, FORESIGHT, KINDS, MESSAGE, NOTE, from_micros
+from threadkeep.model.rows import FACT, FORESIGHT, KINDS, MESSAGE, NOTE, from_micros
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.store import entries, history, links, listing, memories, people, spaces, tenancy
-from threadkeep.store.corrections import Correction
 from threadkeep.store.people import Member
+from threadkeep.store.spaces import Space
 from threadkeep.store.transaction import Transaction
 
 
@@ -47,8 +49,10 @@ def _export(engine: Engine, user_id: str) -> PersonalData:
             groups, sorted(id for id, space in scope.spaces.items() if space.scene), strict=True
         ):
             group.participants = [listed[space_id]]
+        default = descriptions.default(db, [user_id])
         return PersonalData(
             user_id=user_id,
+            description=next(iter(default.description.participants or ()), None) if default else None,
             groups=groups,
             memories=views.show(db, scope, current.values()),
             revisions=history.revisions_of(db, [record.id for record in current.values() if record.kind == NOTE]),
@@ -64,17 +68,19 @@ def erase(engine: Engine, user_id: str, request: Removal) -> Receipt:
     engine.require_user(user_id)
     user_ids = owners.aliases(engine, user_id)
     elsewhere: Counter[str] = Counter()
+    words = list(user_ids)  # each place adds the names that it knows
 
     def remove(db: Transaction, before: Counter[str]) -> Outcome:
-        outcome = Outcome(before.copy(), words=list(user_ids))
+        outcome = Outcome(before.copy(), words=words)
         for person in owners.known(db, user_ids):
             _erase(db, person, outcome)
         return outcome
 
     # The project itself is last: its receipt counts everything, and a retry needs the ids that only it knows.
+    unexplained = Removal(dry_run=request.dry_run)
     for inner in owners.subprojects(engine):
         if _knows(inner, user_ids):
-            elsewhere.update(carry_out(inner, "erase", request, lambda db: remove(db, Counter())).removed)
+            elsewhere.update(carry_out(inner, "erase", unexplained, lambda db: remove(db, Counter())).removed)
     return carry_out(engine, "erase", request, lambda db: remove(db, elsewhere))
 
 
@@ -96,7 +102,9 @@ def delete_group(engine: Engine, group_id: str, request: Removal) -> Receipt:
         if any(space.shared for space in found.values()):
             engine.refuse_pinned("delete a shared group")
         humans = [member.person_id for member in people.in_spaces(db, found) if not member.participant.assistant]
-        return Outcome(_remove_spaces(db, found), gone=set(found), person=humans[0] if len(humans) == 1 else 0)
+        words = [group_id, *(space.body["name"] or "" for space in spaces.load(db, found).values())]
+        person = humans[0] if len(humans) == 1 else 0
+        return Outcome(_remove_spaces(db, found), words=words, gone=set(found), person=person)
 
     return carry_out(engine, "delete_group", request, remove)
 
@@ -127,21 +135,46 @@ def _knows(engine: Engine, user_ids: Collection[str]) -> bool:
 
 
 def _erase(db: Transaction, person: int, outcome: Outcome) -> None:
-    memberships, user_ids = people.memberships(db, person), people.user_ids(db, person)
+    user_ids, memberships = people.user_ids(db, person), people.memberships(db, person)
     joined = spaces.load(db, [member.space_id for member in memberships])
-    own = {each.space_id for each in memberships if not joined[each.space_id].shared and not each.participant.assistant}
+    theirs = [member for member in memberships if not _serves_others(db, member, joined[member.space_id])]
+    own = {each.space_id for each in theirs if not joined[each.space_id].shared and not each.participant.assistant}
     outcome.gone |= own
-    outcome.words += [*user_ids, *(member.participant.name or "" for member in memberships)]
-    for member in memberships:
+    names = {*user_ids, *(name for member in theirs for name in tombstones.names_of(member.participant, []))}
+    outcome.words += names
+    for member in theirs:
         if member.space_id not in own:
-            outcome.removed += _leave(db, member)
+            outcome.removed += leaving.leave(db, member, user_ids)
     # What is dated later than now would slip past the time of the erasure.
     tombstones.bury_records(db, [each for each in listing.of_kinds(db, own, MESSAGE, NOTE) if each.time > db.now])
-    tombstones.bury_person(db, user_ids, [joined[id].body["group_id"] for id in own if joined[id].scene])
-    outcome.removed += _remove_spaces(db, own) + Counter(person=1)
+    tombstones.bury_ids(db, "group", [joined[id].body["group_id"] for id in own if joined[id].scene])
+    tombstones.bury_ids(db, "person", user_ids)
+    outcome.removed += _remove_spaces(db, own) + Counter(person=int(bool(theirs) or not memberships))
     history.disown(db, person)
+    history.reword_reasons(db, lambda reason: without(reason, names))
     tenancy.revoke_pinned(db, person)
-    people.remove(db, person)
+    _erase_assistants(db, [*map(assistant_of, user_ids), *(user_ids if theirs == memberships else ())], outcome)
+
+
+def _serves_others(db: Transaction, member: Member, space: Space) -> bool:
+    """Whether the id is, in this space, that of other people's assistant."""
+    if not space.scene:
+        return bool(member.participant.details.get("assistant"))  # as the default description files it
+    return member.participant.assistant and not all(
+        each.participant.assistant for each in people.in_spaces(db, [space.id])
+    )
+
+
+def _erase_assistants(db: Transaction, ids: Collection[str], outcome: Outcome) -> None:
+    """These ids are a person's, or made from it: some callers file both sides of a chat under one."""
+    tombstones.bury_ids(db, "assistant", ids)
+    for person in set(people.find(db, ids).values()):
+        for member in people.memberships(db, person):
+            if member.participant.assistant:
+                outcome.removed += leaving.remove_member(db, member)
+        if not people.memberships(db, person):
+            tenancy.revoke_pinned(db, person)
+            people.remove(db, person)
 
 
 def _remove_spaces(db: Transaction, ids: Collection[int]) -> Counter[str]:
@@ -155,24 +188,4 @@ def _remove_spaces(db: Transaction, ids: Collection[int]) -> Counter[str]:
     links.remove(db, claim_ids)
     memories.remove_all(db, ids)
     spaces.remove(db, ids)
-    return removed
-
-
-def _leave(db: Transaction, member: Member) -> Counter[str]:
-    """Take a person out of a group that others keep."""
-    space, person = [member.space_id], member.person_id
-    said = [record for record in listing.involving(db, space, person) if record.kind == MESSAGE]
-    tombstones.bury_records(db, [record for record in said if record.time > db.now])
-    removed = sources.remove(db, said)
-
-    others = [each.participant for each in people.in_spaces(db, space) if each.person_id != person]
-    names = tombstones.names_of(member.participant, others)
-    about = [Correction(claim.source_id or 0, *claim.span) for claim in listing.involving(db, space, person)]
-    removed += sources.reject(db, about + tombstones.mentions(listing.of_kinds(db, space, MESSAGE), names))
-    # A name can also reach a claim or an episode from the list of members, with no message that holds it.
-    derived = listing.of_kinds(db, space, EPISODE, FACT, FORESIGHT)
-    naming = memories.load(db, {each.source_id for each in tombstones.mentions(derived, names)}).values()
-    removed += sources.remove_episodes(db, {record.id for record in naming if record.kind == EPISODE})
-    removed += sources.reject(db, [Correction(each.source_id or 0, *each.span) for each in naming if each.is_claim])
-    people.set_members(db, member.space_id, {}, leaving=[person])
     return removed

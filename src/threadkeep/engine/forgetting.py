@@ -65,9 +65,11 @@ def forget(engine: Engine, request: RemoveRequest) -> Receipt:
 
     def remove(db: Transaction) -> Outcome:
         scope = scopes.resolve(db, engine.caller, request)
-        named = _named(db, scope, request.memory_ids)
-        cited = [each.body["source_ids"] if each.kind == EPISODE else [each.id] for each in named if not each.is_claim]
-        whole = {id for ids in cited for id in ids}
+        found = views.visible(db, scope, request.memory_ids).values()
+        # Of a shared episode, a member forgets their own messages.
+        cited = {each.id: _named(db, scope, each.body["source_ids"]) for each in found if each.kind == EPISODE}
+        named = [each for each in found if scope.may_change(each) or cited.get(each.id)]
+        whole = {source.id for each in named if not each.is_claim for source in cited.get(each.id, [each])}
         parts: dict[int, list[Span]] = defaultdict(list)
         for claim in _with_repeats(db, scope, [record for record in named if record.is_claim]):
             parts[claim.source_id or 0].append(claim.span)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby, islice
 from pathlib import Path
 
-from threadkeep.engine import ingest, notes, scopes, worker
+from threadkeep.engine import ingest, notes, owners, scopes, worker
 from threadkeep.engine.core import Engine
 from threadkeep.errors import EncoderUnavailable, Forbidden
 from threadkeep.formats.exports import read, survey
@@ -16,7 +16,7 @@ from threadkeep.model.chats import Chat
 from threadkeep.model.groups import Backlog, FlushRequest, Imported, ImportSummary, Progress
 from threadkeep.model.imports import ImportOptions
 from threadkeep.model.notes import NewNote, NoteChange
-from threadkeep.store import jobs, spaces, timeline
+from threadkeep.store import corrections, jobs, spaces, timeline
 from threadkeep.store.records import Stage
 
 NOTES_AT_ONCE = 200
@@ -89,7 +89,7 @@ def rebuild(engine: Engine, progress: Progress | None = None) -> int:
                 timeline.read_again(db, space_id)
                 jobs.want(db, space_id, db.now)
     _extract(engine, space_ids, progress)
-    return len(space_ids)
+    return len(space_ids) + sum(rebuild(inner, progress) for inner in owners.subprojects(engine))
 
 
 def _refuse_others(items: Iterable[Chat | NewNote], pinned: str) -> None:
@@ -107,10 +107,13 @@ def _refuse_others(items: Iterable[Chat | NewNote], pinned: str) -> None:
 def _store_notes(engine: Engine, batch: list[NewNote], include_erased: bool, counts: Counter[str]) -> set[int]:
     """Adds the outcomes to `counts`, and returns the spaces that hold the notes."""
     stored = notes.store(engine, batch, include_erased)
+    with engine.read() as db:  # a later version of a note would bring back the words that were forgotten from it
+        buried = corrections.buried(db, [each.record.ref or 0 for each in stored if each.record and not include_erased])
     edits: defaultdict[str, dict[int, NoteChange]] = defaultdict(dict)
     for note, (status, record, masked) in zip(batch, stored, strict=True):
-        if record and status == "already_ingested" and _version(note.metadata) > _version(record.body["metadata"]):
-            edits[note.user_id][record.id] = NoteChange(text=note.text, tags=note.tags, metadata=note.metadata)
+        known = record if record and status == "already_ingested" and record.ref not in buried else None
+        if known and _version(note.metadata) > _version(known.body["metadata"]):
+            edits[note.user_id][known.id] = NoteChange(text=note.text, tags=note.tags, metadata=note.metadata)
             counts.update(edited=1)
         else:
             counts.update(added=status == "created", skipped=status != "created", erased=status == "erased")

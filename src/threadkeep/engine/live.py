@@ -19,9 +19,11 @@ from threadkeep.store.spaces import Space
 from threadkeep.store.transaction import Transaction
 
 
-def post(engine: Engine, new: NewMessage, *, flush: bool = False) -> Posted:
+def post(engine: Engine, new: NewMessage, *, flush: bool = False, own_group: bool = False) -> Posted:
     """On return the message is durable and found by keyword. With `flush`, its topic has been extracted too."""
     with engine.write() as db:
+        if own_group:
+            rosters.require_own(db, new.group_id, new.sender)
         space = spaces.find(db, spaces.group_key(db, new.group_id))
         member = _member(db, space, new.sender)
         if member and engine.caller.pinned_user is None and _passed_for_an_assistant(member.participant, new):

@@ -1,6 +1,7 @@
 """Adding and editing an end user's notes."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from threadkeep.engine import listing, rosters, scopes, sources, tombstones, views, worker
@@ -66,9 +67,10 @@ def update(engine: Engine, user_id: str, changes: Mapping[int, NoteChange]) -> d
     with engine.write() as db:
         scope = scopes.resolve(db, engine.caller, ScopeRequest(user_id=user_id))
         notes = [record for record in views.visible(db, scope, changes).values() if record.kind == NOTE]
+        sensitive = any(PII in note.body["tags"] for note in notes)
         changed = {note.id: _update(engine, db, note, changes[note.id]) for note in notes}
     worker.finish_if_possible(engine, {note.space_id for note in notes})
-    if any(PII in note.body["tags"] for note in notes):
+    if sensitive or any(PII in note.body["tags"] for note in notes):
         engine.database.scrub()
     with engine.read() as db:
         shown = views.show(db, scope, views.visible(db, scope, changed).values())
@@ -100,7 +102,7 @@ def _store(engine: Engine, db: Transaction, note: NewNote, include_erased: bool)
         return "erased", None
     person = people.find_or_add(db, [note.user_id])[note.user_id]
     gist = sources.note_gist(db, person, note.text)
-    if note.deduplicate and (same := _repeated(db, note, gist)):
+    if note.deduplicate and (same := _repeated(db, note, gist, said)):
         return "duplicate", same
 
     space = rosters.notes_space(db, person)
@@ -134,7 +136,7 @@ def _lives(db: Transaction, note: Record) -> bool:
     return note.expires is None or note.expires > db.now
 
 
-def _repeated(db: Transaction, note: NewNote, gist: int) -> Record | None:
+def _repeated(db: Transaction, note: NewNote, gist: int, said: datetime) -> Record | None:
     """The stored note that this one adds nothing to: it is current, unchallenged, and has all of its labels."""
     for stored in memories.with_gist(db, [gist]):
         claims = memories.claims_of(db, [stored.id])[stored.id]
@@ -143,7 +145,9 @@ def _repeated(db: Transaction, note: NewNote, gist: int) -> Record | None:
             set(note.tags) <= set(stored.body["tags"]) and note.metadata.items() <= stored.body["metadata"].items()
         )
         lasts = _lives(db, stored) and not stored.body["ttl_minutes"]
-        if labelled and lasts and not challenged and not any(claim.retired for claim in claims):
+        # "Yesterday" is another day when it is said on another day.
+        same_dates = stored.local_time.date() == said.date() or not any(claim.first_day for claim in claims)
+        if labelled and lasts and same_dates and not challenged and not any(claim.retired for claim in claims):
             return stored
     return None
 
@@ -168,6 +172,6 @@ def _update(engine: Engine, db: Transaction, note: Record, change: NoteChange) -
     if "text" in diff:
         spaces.change(db, note.space_id, **weigh(spaces.load(db, [note.space_id])[note.space_id], [note.text]))
     history.add_revision(db, note.id, "updated", diff)
-    if PII in note.body["tags"]:
+    if PII in (*stored["tags"], *note.body["tags"]):
         history.drop_earlier_text(db, note.id)
     return list(diff)

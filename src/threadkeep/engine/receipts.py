@@ -1,12 +1,12 @@
 """What every removal has in common: a dry run, an entry in the audit trail, and no byte left on disk."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from threadkeep.engine import worker
 from threadkeep.engine.core import Engine
+from threadkeep.engine.masking import without
 from threadkeep.model.privacy import Action, Receipt, Removal
 from threadkeep.model.rows import from_micros
 from threadkeep.store import history
@@ -32,7 +32,7 @@ def carry_out(engine: Engine, action: Action, request: Removal, remove: Callable
             dry_run=request.dry_run,
             memory_ids=outcome.memory_ids,
             removed=+outcome.removed,
-            reason=masked(request.reason, outcome.words),
+            reason=without(request.reason, outcome.words),
             time=from_micros(db.now),
         )
         if request.dry_run:
@@ -46,9 +46,3 @@ def carry_out(engine: Engine, action: Action, request: Removal, remove: Callable
     engine.database.scrub()
     worker.finish_if_possible(engine, db.touched - outcome.gone)
     return receipt
-
-
-def masked(reason: str | None, words: list[str]) -> str | None:
-    for word in sorted(filter(None, words), key=len, reverse=True) if reason else ():
-        reason = re.sub(re.escape(word), "[removed]", reason or "", flags=re.IGNORECASE)
-    return reason

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from threadkeep.errors import Forbidden
+from threadkeep.engine import tombstones
+from threadkeep.engine.masking import described_without, without
+from threadkeep.errors import Clash, Forbidden
 from threadkeep.model.chats import Chat, Participant
 from threadkeep.model.claims import Room, Speaker
 from threadkeep.store import cells, jobs, people, spaces, timeline
@@ -18,6 +20,10 @@ def enrol(
     db: Transaction, chat: Chat, listed: Mapping[str, Participant], pinned_user: str | None
 ) -> tuple[Space, dict[str, Member]]:
     """Create or update the chat's group. Returns it, and the listed people as its members."""
+    # Whoever the chat has and `listed` lacks was erased, and an old description must not bring their name back.
+    if names := tombstones.names_of_all([each for each in chat.participants if each.id not in listed], listed.values()):
+        chat = replace(chat, name=without(chat.name, names), details=without(chat.details, names))
+        listed = {id: described_without(each, names) for id, each in listed.items()}
     key = spaces.group_key(db, chat.group_id)
     space = spaces.find(db, key)
     if pinned_user is not None:
@@ -63,6 +69,14 @@ def redescribe(db: Transaction, chat: Chat, listed: Mapping[str, Participant] | 
     body = {"group_id": chat.group_id, "name": chat.name, "timezone": chat.timezone, "details": dict(chat.details)}
     spaces.describe(db, spaces.load(db, [space.id])[space.id], space.scene, body)
     return space._replace(body=body, updated=db.now)
+
+
+def require_own(db: Transaction, group_id: str, user_id: str) -> None:
+    """A group whose id is made from a person's could have been created by someone else, who would read all they say."""
+    members = people.in_spaces(db, [space.id for space in spaces.named(db, [group_id])])
+    humans = {member.person_id for member in members if not member.participant.assistant}
+    if humans and people.find_one(db, user_id) not in humans:
+        raise Clash("The group that this end user's messages go to is another end user's. Delete it, or name another.")
 
 
 def read_again(db: Transaction, space_id: int) -> None:

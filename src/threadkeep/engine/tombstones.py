@@ -1,6 +1,7 @@
 """Keeping what was forgotten or erased from coming back with a later import."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Literal
 
 from threadkeep.extract.claims import sentences_naming
 from threadkeep.model.chats import Chat, Message, Participant
@@ -19,9 +20,8 @@ def bury_text(db: Transaction, message: Record) -> None:
     corrections.bury(db, [message.digest])
 
 
-def bury_person(db: Transaction, user_ids: Iterable[str], private_group_ids: Iterable[str]) -> None:
-    digests = [db.digest("person", id) for id in user_ids] + [db.digest("group", id) for id in private_group_ids]
-    corrections.bury(db, digests)
+def bury_ids(db: Transaction, kind: Literal["person", "assistant", "group"], ids: Iterable[str]) -> None:
+    corrections.bury(db, [db.digest(kind, id) for id in ids])
 
 
 def note_ref(db: Transaction, user_id: str, client_ref: str) -> int:
@@ -40,6 +40,10 @@ def names_of(person: Participant, others: Iterable[Participant]) -> set[str]:
     return {person.id, person.name or person.id} | parts
 
 
+def names_of_all(erased: Iterable[Participant], others: Collection[Participant]) -> set[str]:
+    return {name for person in erased if not person.assistant for name in names_of(person, others)}
+
+
 def mentions(records: Iterable[Record], names: Collection[str]) -> list[Correction]:
     return [Correction(record.id, *span) for record in records for span in sentences_naming(record.text, list(names))]
 
@@ -51,16 +55,16 @@ class Graves:
         self, db: Transaction, chat: Chat, batch: Sequence[Message], listed: Mapping[str, Participant], ignore: bool
     ) -> None:
         self._db, self._listed, self._ignore = db, listed, ignore
-        digests, group = (
-            {user_id: db.digest("person", user_id) for user_id in listed},
-            db.digest("group", chat.group_id),
-        )
+        digests = {id: db.digest("assistant" if each.assistant else "person", id) for id, each in listed.items()}
+        group = db.digest("group", chat.group_id)
         times = {} if ignore else corrections.buried(db, [group, *digests.values()])
         self._erased = {user_id: times[digest] for user_id, digest in digests.items() if digest in times}
         humans = [user_id for user_id, each in listed.items() if not each.assistant]
         # An assistant's replies echo the person, so a private chat goes whole, even one that was never stored.
         private = self._erased.get(humans[0]) if len(humans) == 1 and chat.participants and batch else None
         cutoff = times.get(group, private if chat.scene == "assistant" else None)
+        # Only part of the group may have been stored, and so have passed for private.
+        self._others = {each.id for each in chat.participants if not each.assistant} - self._erased.keys()
         self.messages = [message for message in batch if not self._covers(message, cutoff)] if times else batch
         speaking = {message.sender for message in self.messages}
         self.living = {id: each for id, each in listed.items() if id not in self._erased or id in speaking}
@@ -77,8 +81,8 @@ class Graves:
         for user_id, time in self._erased.items():
             others = [each for id, each in self._listed.items() if id != user_id]
             earlier = [record for record in records if record.time <= time]
-            corrections.add(self._db, mentions(earlier, names_of(self._listed[user_id], others)))
+            corrections.add(self._db, mentions(earlier, names_of_all([self._listed[user_id]], others)))
 
     def _covers(self, message: Message, cutoff: int | None) -> bool:
-        time = to_micros(message.time)
+        time, cutoff = to_micros(message.time), None if message.sender in self._others else cutoff
         return any(erased is not None and time <= erased for erased in (cutoff, self._erased.get(message.sender)))

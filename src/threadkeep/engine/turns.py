@@ -2,7 +2,7 @@
 
 import secrets
 
-from threadkeep.engine import ingest, profiles, recall
+from threadkeep.engine import ingest, profiles, recall, rosters
 from threadkeep.engine.core import Engine
 from threadkeep.errors import InvalidInput
 from threadkeep.language.words import count_tokens
@@ -28,7 +28,12 @@ def record(engine: Engine, turn: NewTurn) -> Imported:
     sender = user if turn.role == "user" else assistant
     message = Message(turn.message_id or secrets.token_hex(8), turn.time, sender.id, turn.text)
     chat = Chat(group_id, [user, assistant], [message], "assistant", real_ids=True)
-    return ingest.store_chat(engine, chat, flush=False)
+    result = Imported(group_id=group_id)
+    with engine.write() as db:
+        rosters.require_own(db, group_id, turn.user_id)
+        ingest.store_batch(engine, db, chat, chat.messages, result, flush=False)
+    engine.wake.set()
+    return result
 
 
 def context(engine: Engine, request: ContextRequest) -> Context:

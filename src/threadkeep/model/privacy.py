@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from threadkeep.model.chats import Participant
 from threadkeep.model.conflicts import Conflict
 from threadkeep.model.entries import StateItem, TranscriptTurn
 from threadkeep.model.fields import Id, Number, Request
@@ -57,6 +58,7 @@ class PersonalData(BaseModel):
     """Everything that is kept of one end user."""
 
     user_id: str
+    description: Participant | None = Field(default=None, description="What the default description says of them")
     groups: list[Group]
     memories: list[Memory]
     revisions: dict[int, list[Revision]]

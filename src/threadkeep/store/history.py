@@ -1,7 +1,7 @@
 """How each note has changed, and the audit trail of what was removed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from sqlalchemy import bindparam, func, select, update
@@ -24,6 +24,9 @@ _TRAIL = _TRAIL.order_by(audit.c.id.desc()).limit(bindparam("most")).offset(bind
 _TRAIL_LENGTH = select(func.count()).where(ours(audit))
 _OF_PERSON = (ours(audit), audit.c.person_id == bindparam("person"))
 _REASONS = select(audit.c.reason_content).where(*_OF_PERSON)
+_ALL_REASONS = select(audit.c.id, audit.c.reason_content, contents.at(audit.c.reason_content))
+_ALL_REASONS = _ALL_REASONS.where(ours(audit), audit.c.reason_content != contents.NONE)
+_REWORD = update(audit).where(row(audit, bindparam("row")))
 _DISOWN = update(audit).where(*_OF_PERSON).values(person_id=0, reason_content=contents.NONE)
 
 
@@ -65,6 +68,13 @@ def trail(db: Transaction, limit: int, offset: int) -> AuditPage:
         for id, action, time, outcome, reason in db.run(_TRAIL, most=limit, skip=offset)
     ]
     return AuditPage(receipts=receipts, total=db.run(_TRAIL_LENGTH).scalar_one())
+
+
+def reword_reasons(db: Transaction, reword: Callable[[str], str]) -> None:
+    for receipt_id, content, stored in db.run(_ALL_REASONS).all():
+        if (new := reword(old := contents.parse(stored))) != old:
+            contents.destroy(db, [content])
+            db.run(_REWORD, row=receipt_id, reason_content=contents.add_json(db, new))
 
 
 def disown(db: Transaction, person: int) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, func, select, update
 
 from threadkeep.model.chats import Participant
 from threadkeep.store import contents, spaces
-from threadkeep.store.schema import audit, conflicts, keys, members, memories, people
+from threadkeep.store.schema import audit, conflicts, members, memories, people
 from threadkeep.store.sql import among, ours, row
 from threadkeep.store.transaction import Transaction
 
@@ -70,7 +70,7 @@ def user_ids(db: Transaction, person: int) -> list[str]:
 
 def merge(db: Transaction, person: int, into: int) -> None:
     db.run(_MERGE, person=person, merged_into=into)
-    for column in (memories.c.speaker, memories.c.subject, conflicts.c.subject, audit.c.person_id, keys.c.person_id):
+    for column in (memories.c.speaker, memories.c.subject, conflicts.c.subject, audit.c.person_id):
         db.run(update(column.table).where(ours(column.table), column == person).values({column: into}))
 
 

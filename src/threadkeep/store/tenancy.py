@@ -54,7 +54,8 @@ def revoke(connection: Connection, key_id: str) -> bool:
 def revoke_pinned(db: Transaction, person: int | None = None) -> None:
     """Revoke the keys that are pinned to this project, or to one of its end users."""
     pinned = _REVOKE.where(ours(keys))
-    db.run(pinned if person is None else pinned.where(keys.c.person_id == person), now=db.now)
+    ids = select(people.c.id).where(ours(people), func.coalesce(people.c.merged_into, people.c.id) == person)
+    db.run(pinned if person is None else pinned.where(keys.c.person_id.in_(ids)), now=db.now)
 
 
 def all_projects(connection: Connection, tenant: str | None = None) -> list[tuple[str, str]]:

@@ -100,7 +100,7 @@ def add_message(engine: Acting, message: Add) -> Response:
         role=message.role,
         replies_to=tuple(message.refer_list or ()),
     )
-    stored, count = live.post(engine, new, flush=bool(message.flush))
+    stored, count = live.post(engine, new, flush=bool(message.flush), own_group=not message.group_id)
     if stored is None:
         outcome, words = "skipped", "Message skipped: it was deleted earlier, or is older than this project keeps"
     elif count:

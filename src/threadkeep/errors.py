@@ -60,6 +60,13 @@ class Clash(ThreadkeepError):
     status = 409
 
 
+class TooManyRequests(ThreadkeepError):
+    """The key is past its rate. Nothing was done."""
+
+    status = 429
+    retry_after = 1  # seconds, in which even the lowest rate allows another
+
+
 class Unavailable(ThreadkeepError):
     """Something that the operation needs is out of reach: the database, a server or a model."""
 

@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     index_megabytes: int = Field(default=512, gt=0, description="The memory for cached indexes")
     idle_seconds: float = Field(default=300, ge=0, description="The silence after which a live topic gets its episode")
     pii_days: float = Field(default=365, gt=0, description="How long a note tagged `pii` is kept")
+    requests_per_second: int = Field(default=5000, ge=1, description="The most for each API key, on each server")
     strict_end_user: bool = Field(
         default=False, description="On MemorySync's routes, never take the owner from metadata or a session id"
     )

@@ -28,7 +28,7 @@ def keys(engine: Engine) -> list[Key]:
 def revoke_key(engine: Engine, key_or_id: str) -> None:
     key_id = _digest(key_or_id)[: tenancy.ID_LENGTH] if key_or_id.startswith("tk_") else key_or_id
     with engine.database.connect(write=True) as connection:
-        if not tenancy.revoke(connection, key_id):
+        if not key_id.isalnum() or not tenancy.revoke(connection, key_id):
             raise NotFound("There is no such key. `threadkeep keys list` shows their ids.")
 
 

@@ -43,7 +43,7 @@ from threadkeep.model.conflicts import (
     ResolveRequest,
 )
 from threadkeep.model.enrichment import Answer, Enrichment, Estimate
-from threadkeep.model.fields import Paged, checked
+from threadkeep.model.fields import Paged, checked, checked_id, checked_number
 from threadkeep.model.groups import Backlog, FlushRequest, GroupPage, GroupsRequest, Imported, ImportSummary, Progress
 from threadkeep.model.imports import ImportOptions
 from threadkeep.model.keys import Key, NewKey
@@ -53,7 +53,7 @@ from threadkeep.model.privacy import AuditPage, CorrectRequest, PersonalData, Re
 from threadkeep.model.profiles import Profile, ProfileRequest
 from threadkeep.model.projects import ProjectSettings
 from threadkeep.model.recall import Recall, RecallRequest
-from threadkeep.model.scope import DEFAULT, Caller, ScopeRequest
+from threadkeep.model.scope import DEFAULT, Caller, Place, ScopeRequest
 from threadkeep.model.status import Status
 from threadkeep.model.turns import Context, ContextRequest, NewTurn
 from threadkeep.model.users import UserPage, UsersRequest
@@ -81,6 +81,7 @@ class Threadkeep:
 
         Without `create`, a SQLite file that does not exist is an error.
         """
+        checked(Place, tenant=tenant, project=project)
         chosen = checked(Settings, **settings, **({"db": fspath(db)} if db else {}))
         self.engine = Engine.open(chosen, create=create).acting_as(Caller(tenant, project))
         resources = ExitStack()
@@ -151,11 +152,11 @@ class Threadkeep:
 
     def get(self, memory_id: int, **scope: Any) -> Memory:
         """One memory, by its id."""
-        return listing.memory(self.engine, memory_id, checked(ScopeRequest, **scope))
+        return listing.memory(self.engine, checked_number(memory_id=memory_id), checked(ScopeRequest, **scope))
 
     def around(self, memory_id: int, **options: Any) -> list[Memory]:
         """The conversation around a memory's source (`AroundRequest`)."""
-        return listing.around(self.engine, memory_id, checked(AroundRequest, **options))
+        return listing.around(self.engine, checked_number(memory_id=memory_id), checked(AroundRequest, **options))
 
     def groups(self, **options: Any) -> GroupPage:
         """List conversations (`GroupsRequest`)."""
@@ -183,11 +184,12 @@ class Threadkeep:
 
     def update_note(self, note_id: int, *, user_id: str, **fields: Any) -> ChangedNote:
         """Replace some of a note's fields (`NoteChange`)."""
+        user_id, note_id = checked_id(user_id=user_id), checked_number(note_id=note_id)
         return notes.update_one(self.engine, user_id, note_id, checked(NoteChange, **fields))
 
     def history(self, note_id: int, **scope: Any) -> list[Revision]:
         """How a note has changed."""
-        return notes.revisions(self.engine, note_id, checked(ScopeRequest, **scope))
+        return notes.revisions(self.engine, checked_number(note_id=note_id), checked(ScopeRequest, **scope))
 
     def conflicts(self, **options: Any) -> ConflictPage:
         """Claims that can't both be current (`ConflictsRequest`)."""
@@ -195,11 +197,12 @@ class Threadkeep:
 
     def resolve(self, conflict_id: int, **options: Any) -> Conflict:
         """Pick a winner, or keep both (`ResolveRequest`)."""
+        conflict_id = checked_number(conflict_id=conflict_id)
         return conflicts.resolve(self.engine, conflict_id, checked(ResolveRequest, **options))
 
     def reopen(self, conflict_id: int, **scope: Any) -> Conflict:
         """Undo a resolution."""
-        return conflicts.reopen(self.engine, conflict_id, checked(ScopeRequest, **scope))
+        return conflicts.reopen(self.engine, checked_number(conflict_id=conflict_id), checked(ScopeRequest, **scope))
 
     def configure(self, **settings: Any) -> ProjectSettings:
         """Change the project's settings (`ProjectSettings`), and return them all."""
@@ -211,6 +214,7 @@ class Threadkeep:
 
     def correct(self, memory_id: int, text: str, **scope: Any) -> AddedNote:
         """Reject a claim, and note what is true instead."""
+        memory_id = checked_number(memory_id=memory_id)
         return forgetting.correct(self.engine, memory_id, checked(CorrectRequest, text=text, **scope))
 
     def forget(self, memory_ids: Sequence[int], **options: Any) -> Receipt:
@@ -219,19 +223,19 @@ class Threadkeep:
 
     def export_user(self, user_id: str) -> PersonalData:
         """Everything that is kept of an end user."""
-        return erasure.export(self.engine, user_id)
+        return erasure.export(self.engine, checked_id(user_id=user_id))
 
     def erase(self, user_id: str, **options: Any) -> Receipt:
         """Remove an end user from the project, down to the bytes (`Removal`)."""
-        return erasure.erase(self.engine, user_id, checked(Removal, **options))
+        return erasure.erase(self.engine, checked_id(user_id=user_id), checked(Removal, **options))
 
     def merge_users(self, user_id: str, *, into: str) -> None:
         """Join two ids that are one person."""
-        people.merge(self.engine, user_id, into)
+        people.merge(self.engine, checked_id(user_id=user_id), checked_id(into=into))
 
     def delete_group(self, group_id: str, **options: Any) -> Receipt:
         """Remove a conversation and all that was made from it (`Removal`)."""
-        return erasure.delete_group(self.engine, group_id, checked(Removal, **options))
+        return erasure.delete_group(self.engine, checked_id(group_id=group_id), checked(Removal, **options))
 
     def delete_project(self, **options: Any) -> Receipt:
         """Remove everything in the project (`Removal`)."""
@@ -251,7 +255,7 @@ class Threadkeep:
 
     def revoke_key(self, key_or_id: str) -> None:
         """Refuse a key from the next request on."""
-        access.revoke_key(self.engine, key_or_id)
+        access.revoke_key(self.engine, checked_id(key_or_id=key_or_id))
 
     def rebuild(self, progress: Progress | None = None) -> int:
         """Derive the project's memories again, keeping every correction."""

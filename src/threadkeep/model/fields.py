@@ -1,9 +1,11 @@
 """Value types that several requests share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from threadkeep.errors import InvalidInput, Problem
@@ -11,6 +13,7 @@ from threadkeep.model.chats import MAX_ID_LENGTH
 
 MAX_METADATA_BYTES = 64 * 1024
 MAX_PAGE = 500
+MAX_NAME_LENGTH = 200  # a tenant's and a project's together must fit an entry of PostgreSQL's index
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
@@ -43,6 +46,7 @@ def _small(metadata: dict[str, Any]) -> dict[str, Any]:
 
 
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00-\x1f]+$")]  # of a tenant or project
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 Moment = Annotated[datetime, AfterValidator(_with_offset)]  # UTC unless it says otherwise
 LastMoment = Annotated[Moment, BeforeValidator(_through_the_day)]  # a bare date means all of that day
@@ -51,6 +55,8 @@ JsonObject = Annotated[dict[str, Any], AfterValidator(_as_json)]
 Metadata = Annotated[JsonObject, AfterValidator(_small)]
 Several = Annotated[list[T], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 Share = Annotated[float, Field(ge=0, le=1)]
+
+_IDS, _NUMBERS = TypeAdapter(dict[str, Id]), TypeAdapter(dict[str, Number])
 
 
 class Request(BaseModel):
@@ -65,8 +71,25 @@ class Paged(Request):
 
 def checked(model: type[M], **values: Any) -> M:
     """Build a request, reporting bad values as every other bad input is reported."""
-    try:
+    with _explained():
         return model(**values)
+
+
+def checked_id(**named: object) -> str:
+    """The same, for an argument that is no field of a request."""
+    with _explained():
+        return _IDS.validate_python(named).popitem()[1]
+
+
+def checked_number(**named: object) -> int:
+    with _explained():
+        return _NUMBERS.validate_python(named).popitem()[1]
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except ValidationError as error:
         problems = [Problem(".".join(map(str, found["loc"])) or "request", found["msg"]) for found in error.errors()]
         raise InvalidInput("The request is not valid.", problems) from None

@@ -4,13 +4,13 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from threadkeep.model.fields import Id, Request
+from threadkeep.model.fields import Id, Name, Request
 from threadkeep.model.scope import DEFAULT
 
 
 class NewKey(Request):
-    tenant: Id = DEFAULT
-    project: Id | None = Field(default=None, description="Pin it to this project")
+    tenant: Name = DEFAULT
+    project: Name | None = Field(default=None, description="Pin it to this project")
     user_id: Id | None = Field(default=None, description="Pin it to this end user, in one project")
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from threadkeep.model.fields import Id, Request
+from threadkeep.model.fields import Id, Name, Request
 
 DEFAULT = "default"
 MAX_NAMED_GROUPS = 10_000
@@ -16,6 +16,11 @@ class Caller:
     project: str = DEFAULT
     pinned_user: str | None = None
     pinned_project: bool = False
+
+
+class Place(Request):
+    tenant: Name = DEFAULT
+    project: Name = DEFAULT
 
 
 class ScopeRequest(Request):

@@ -10,7 +10,9 @@ from starlette.middleware import Middleware
 from starlette.routing import Route
 
 from threadkeep.engine.core import Engine
+from threadkeep.errors import TooManyRequests
 from threadkeep.server import console, evermemos, memorysync, native, operations
+from threadkeep.server.bodies import FewValues
 from threadkeep.server.dialects import failure_of
 from threadkeep.server.gate import Gate
 from threadkeep.server.mcp import McpRoute
@@ -26,7 +28,7 @@ def create_app(engine: Engine) -> FastAPI:
         title="Threadkeep",
         summary=package["Summary"],
         version=package["Version"],
-        middleware=[Middleware(Tracing, _answer), Middleware(Gate, engine)],
+        middleware=[Middleware(Tracing, _answer), Middleware(Gate, engine), Middleware(FewValues)],
         exception_handlers=dict.fromkeys([HTTPException, RequestValidationError], _answer),
         max_body_size=MAX_BODY_BYTES,
         redirect_slashes=False,  # the vendors' clients don't follow redirects
@@ -48,6 +50,8 @@ async def _answer(request: Request, error: Exception) -> Response:
     response = dialect.answer(request, failure_of(error))
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
+    if isinstance(error, TooManyRequests):
+        response.headers["Retry-After"] = str(error.retry_after)
     if response.status_code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

@@ -11,6 +11,8 @@ from starlette.exceptions import HTTPException
 from threadkeep.engine.core import Engine
 from threadkeep.errors import InvalidInput, Problem, ThreadkeepError
 
+MOST_PROBLEMS = 20  # that one answer lists
+
 
 @dataclass(frozen=True, slots=True)
 class Failure:
@@ -40,7 +42,7 @@ def failure_of(error: Exception) -> Failure:
         return Failure(500, "The server failed. Its log names the place, under this request's id.", error)
     if isinstance(error.body, bytes):
         return Failure(422, "Send the body as JSON, with `Content-Type: application/json`.", error)
-    problems = [Problem(".".join(map(str, found["loc"])), found["msg"]) for found in error.errors()]
+    problems = [Problem(".".join(map(str, found["loc"])), found["msg"]) for found in error.errors()[:MOST_PROBLEMS]]
     return Failure(422, "The request is not valid.", error, problems)
 
 

@@ -2,21 +2,25 @@
 
 import ipaddress
 from dataclasses import replace
+from time import monotonic
 
+from cachetools import LRUCache
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import URL, Headers, MutableHeaders
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from threadkeep.engine import access
 from threadkeep.engine.core import Engine
-from threadkeep.errors import Forbidden, InvalidInput
+from threadkeep.errors import Forbidden, InvalidInput, TooManyRequests
 from threadkeep.model.chats import MAX_ID_LENGTH
-from threadkeep.model.scope import DEFAULT, Caller
+from threadkeep.model.fields import checked
+from threadkeep.model.scope import DEFAULT, Caller, Place
 
 MAKE_A_KEY = "Make one with `threadkeep keys create`."
 # Everything else needs a key. These hold no memory.
 OPEN_PATHS = ("/", "/health", "/docs", "/openapi.json")
 CONSOLE = "/console/"
+BURST_SECONDS = 10  # a key that has been idle may send the requests of this long at once
 
 _FORWARDING = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 
@@ -24,6 +28,7 @@ _FORWARDING = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-for
 class Gate:
     def __init__(self, app: ASGIApp, engine: Engine) -> None:
         self._app, self._engine = app, engine
+        self._spent: LRUCache[str | None, float] = LRUCache(100_000)  # up to when each key has used its rate
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and scope["path"] not in OPEN_PATHS and not scope["path"].startswith(CONSOLE):
@@ -38,15 +43,25 @@ class Gate:
 
     async def _caller(self, scope: Scope, headers: Headers, key: str | None) -> Caller:
         project, user_id = _id(headers, "X-Project-ID"), _id(headers, "X-End-User-ID")
+        if project:
+            checked(Place, project=project)
         caller = await run_in_threadpool(access.authenticate, self._engine, key, project)
         if caller is None:
             if not _is_local(scope, headers):
                 raise Forbidden(f"Until it has an API key, this server answers only its own machine. {MAKE_A_KEY}")
-            caller = Caller(project=project or DEFAULT)
+            caller, key = Caller(project=project or DEFAULT), None
+        self._count(key)
         if user_id is None:
             return caller
         self._engine.acting_as(caller).require_user(user_id)
         return replace(caller, pinned_user=user_id)
+
+    def _count(self, key: str | None) -> None:
+        now, rate = monotonic(), self._engine.settings.requests_per_second
+        spent = max(self._spent.get(key, now - BURST_SECONDS), now - BURST_SECONDS) + 1 / rate
+        if spent > now:
+            raise TooManyRequests(f"A key may send {rate} requests a second (THREADKEEP_REQUESTS_PER_SECOND).")
+        self._spent[key] = spent
 
 
 def is_loopback(host: str) -> bool:

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from threadkeep.errors import InvalidInput, ThreadkeepError
 from threadkeep.formats.documents import Shape, load, problems_of, storable
 from threadkeep.model.cells import Portrait
-from threadkeep.server.dialects import Failure
+from threadkeep.server.dialects import MOST_PROBLEMS, Failure
 
 Version = Literal["v0", "v1"]
 Json = dict[str, Any]
@@ -63,7 +63,8 @@ def answer(request: Request, failure: Failure) -> Response:
     if isinstance(failure.error, RequestValidationError) and failure.problems:
         # The input is left out: it may be a whole message, and clients log their errors.
         found = [
-            {name: each[name] for name in ("type", "loc", "msg")} | {"input": None} for each in failure.error.errors()
+            {name: each[name] for name in ("type", "loc", "msg")} | {"input": None}
+            for each in failure.error.errors()[:MOST_PROBLEMS]
         ]
         return bare({"detail": storable(found)}, failure.status)
     deliberate = failure.status < 500 or isinstance(failure.error, ThreadkeepError | HTTPException)

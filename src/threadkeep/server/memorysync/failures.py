@@ -5,7 +5,7 @@ import json
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette import exceptions
 
-from threadkeep.errors import Clash, Forbidden, InvalidInput, ReasonRequired
+from threadkeep.errors import Clash, Forbidden, InvalidInput, ReasonRequired, TooManyRequests
 from threadkeep.server.dialects import Failure
 
 PREFIXES = (
@@ -40,6 +40,8 @@ def answer(request: Request, failure: Failure) -> Response:
     usual = _BY_STATUS.get(status, "INTERNAL_ERROR" if status >= 500 else "VALIDATION_ERROR")
     status, code = _BY_KIND.get(type(failure.error), (status, usual))
     error: dict[str, object] = {"code": code, "message": message}
+    if isinstance(failure.error, TooManyRequests):
+        error["retry_after"] = failure.error.retry_after
     if status == 422:
         error["details"] = [{"field": each.place, "message": each.message} for each in failure.problems]
     body = {"error": error, "detail": message, "request_id": request.state.request_id}

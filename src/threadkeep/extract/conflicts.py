@@ -32,8 +32,11 @@ class Bars(NamedTuple):
 
 
 NOTES = Bars(screen=-4, read=0.4, misses=2)
+CHINESE_NOTES = NOTES._replace(read=0)  # the multilingual adapter's scores run lower
 # A chat yields hundreds of loosely worded claims a person, nearly all of them compatible.
-CHATS = Bars(screen=-1.5, read=0.8, misses=1)
+CHATS = Bars(screen=-0.5, read=2.2, misses=1)
+CHATS_ON_ONE_ASPECT = Bars(screen=-2, read=0.8, misses=2)
+_CHANGEABLE = frozenset(["identity", "occupation", "health", "allergy", "decision", "opt-out"])
 
 
 class Verdict(NamedTuple):
@@ -61,11 +64,11 @@ class Judge:
         if not others or not (scorer := self._scorer(encoder)):
             return verdict
         rough = scorer.screen(unpack(claim.vectors)[0], np.vstack([unpack(other.vectors) for other in others]))
-        bars = NOTES if claim.is_note else CHATS
         for index in np.argsort(-rough):
             other = others[index]
+            bars = _bars(claim, other)
             if rough[index] < bars.screen or misses >= bars.misses:
-                break
+                continue
             margin = _margin(scorer, *_in_order(claim, other), bars.read)
             if margin >= 0:
                 verdict.contradicted.append(other)
@@ -82,6 +85,13 @@ class Judge:
                 if self._scorers[encoder] is None:
                     logger.warning("No conflicts will be found with %s", self._encoders.get(encoder).name)
             return self._scorers[encoder]
+
+
+def _bars(claim: Statement, other: Statement) -> Bars:
+    if claim.is_note:
+        return CHINESE_NOTES if language_of(claim.quote) == "zh" else NOTES
+    is_alike = claim.claim.aspect == other.claim.aspect and claim.claim.aspect in _CHANGEABLE
+    return CHATS_ON_ONE_ASPECT if is_alike else CHATS
 
 
 def _in_order(claim: Statement, other: Statement) -> tuple[Statement, Statement]:

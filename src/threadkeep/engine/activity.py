@@ -32,9 +32,13 @@ def _month(db: Transaction, scope: Scope, first: date, found: list[Stretch]) -> 
         lengths[stretch.episode_id] += stretch.messages
     del lengths[0]
     longest = views.visible(db, scope, [id for id, _ in lengths.most_common(TOPICS)])
+    topics = [
+        Topic(episode_id=id, title=each.body["title"], first_time=from_micros(each.body["first_time"]))
+        for id, each in longest.items()
+    ]
     return Month(
         month=f"{first:%Y-%m}",
         first_time=from_micros(min(stretch.first_time for stretch in found)),
         days=days,
-        topics=[Topic(episode_id=id, title=each.body["title"], messages=lengths[id]) for id, each in longest.items()],
+        topics=topics,
     )

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 class Topic(BaseModel):
     episode_id: int
     title: str
-    messages: int
+    first_time: datetime
 
 
 class Month(BaseModel):

@@ -48,7 +48,7 @@ export const patch = (path, body, options) => json("PATCH", path, { body, ...opt
 
 export async function allMemories(query) {
   const found = [];
-  for (let total = 1; found.length < total; ) {
+  for (let total = 1; found.length < total;) {
     const page = await get("memories", { ...query, limit: MAX_PAGE, offset: found.length });
     found.push(...page.memories);
     total = page.total;

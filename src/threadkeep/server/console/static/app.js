@@ -44,13 +44,12 @@ function App() {
     arrive();
   }, [place]);
 
+  const link = ([path, { name }]) => html`<a href=${href(path)} aria-current=${path === page && "page"}>${name}</a>`;
   return html`
     <button class="skip" onClick=${arrive}>Skip to the page</button>
     <header class="masthead">
       <a class="wordmark" href=${href("")}><img src="console/icon.svg" alt="" />Threadkeep</a>
-      <nav aria-label="Pages">
-        ${[...PAGES].map(([path, { name }]) => html`<a href=${href(path)} aria-current=${path === page && "page"}>${name}</a>`)}
-      </nav>
+      <nav aria-label="Pages">${[...PAGES].map(link)}</nav>
       <${Project} name=${params.project} />
     </header>
     <main ref=${main} tabindex="-1">

@@ -12,28 +12,27 @@ export function useEvent(name, listener) {
 
 /**
  * Runs `load` whenever `inputs` differ or something has changed. The last data stays until the next arrives.
- * `pause` lets typing settle first.
+ * What is loaded `once` ignores changes.
  */
-export function useLoad(load, inputs, pause = 0) {
+export function useLoad(load, inputs, { once = false } = {}) {
   const [state, setState] = useState({});
   const [round, setRound] = useState(0);
   const reload = () => setRound((count) => count + 1);
   const wanted = JSON.stringify([inputs, round]);
-  useEvent("changed", reload);
+  useEvent("changed", () => once || reload());
   useLayoutEffect(() => {
     const request = new AbortController();
     const settle = (result) => request.signal.aborted || setState({ ...result, wanted });
-    const start = () => load(request.signal).then((data) => settle({ data }), (error) => settle({ error }));
-    const timer = setTimeout(start, state.wanted ? pause : 0);
-    return () => {
-      clearTimeout(timer);
-      request.abort();
-    };
+    load(request.signal).then(
+      (data) => settle({ data }),
+      (error) => settle({ error }),
+    );
+    return () => request.abort();
   }, [wanted]);
   return { data: state.data, error: state.error, busy: state.wanted !== wanted, reload };
 }
 
-export const useGet = (path, query, pause) => useLoad((signal) => get(path, query, signal), [path, query], pause);
+export const useGet = (path, query, options) => useLoad((signal) => get(path, query, signal), [path, query], options);
 
 /** Wraps what a button or form does, so that it runs once at a time and its error can be shown. */
 export function useAction(action) {

@@ -25,7 +25,8 @@ export function queryOf(values) {
 }
 
 /** A link to a page of the current project. */
-export const href = (page, params = {}) => `#/${page}${queryOf({ ...params, project: params.project ?? route().params.project })}`;
+export const href = (page, params = {}) =>
+  `#/${page}${queryOf({ ...params, project: params.project ?? route().params.project })}`;
 
 /** A link to this view, with some of its parameters changed. */
 export const here = (changes) => href(route().page, { ...route().params, ...changes });

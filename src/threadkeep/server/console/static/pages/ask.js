@@ -4,12 +4,12 @@ import { curl, get, post } from "../api.js";
 import { count, label } from "../format.js";
 import { useLoad } from "../loading.js";
 import { Copyable } from "../parts/copying.js";
-import { Field, Select } from "../parts/forms.js";
+import { Field, SearchBox, Select } from "../parts/forms.js";
 import { Heading } from "../parts/navigation.js";
-import { Scoped, ScopePicker, TYPING_MS } from "../parts/scope.js";
+import { Scoped, ScopePicker } from "../parts/scope.js";
 import { Empty, Loaded, Warnings } from "../parts/states.js";
 import { adjust, scopeOf } from "../router.js";
-import { html, useLayoutEffect, useRef } from "../ui.js";
+import { html } from "../ui.js";
 import { Hit } from "./hit.js";
 
 const STRATEGIES = { "": "Hybrid", keyword: "Keyword", vector: "Vector", rrf: "Rank fusion", agentic: "Agentic" };
@@ -46,14 +46,14 @@ function requestOf(params, scope) {
 }
 
 function Question({ params, scope }) {
-  const box = useRef();
-  useLayoutEffect(() => box.current.focus(), []);
+  // The first recall in a scope loads its index, which is slow for a large one. Let that happen during the typing.
+  useLoad(async () => params.q || post("recall", { ...scope, query: "ready", k: 1 }), scope, { once: true });
   const bound = (name) => ({ value: params[name] ?? "", onInput: (event) => adjust({ [name]: event.target.value }) });
   const weights = weightsOf(params);
   const reset = () => adjust({ semantic: null, importance: null, recency: null });
   return html`
-    <input ref=${box} class="question" type="search" aria-label="Question" placeholder="What was decided, and why?"
-      maxlength="20000" ...${bound("q")} />
+    <${SearchBox} class="question" name="Question" placeholder="What was decided, and why?" maxlength="20000" focused
+      value=${params.q} search=${(q) => adjust({ q })} />
     <div class="controls">
       <${Field} name="Find"><${Select} options=${KINDS} ...${bound("kinds")} /><//>
       <${Field} name="Strategy"><${Select} options=${STRATEGIES} ...${bound("strategy")} /><//>
@@ -64,27 +64,33 @@ function Question({ params, scope }) {
       ${Object.keys(WEIGHTS).map(
         (name) => html`
           <${Field} name=${label(name)} hint=${isWeighted(params) ? weights[name].toFixed(1) : "auto"}>
-            <input type="range" min=${name === "semantic" ? 0.1 : 0} max="1" step="0.1" ...${bound(name)} value=${weights[name]} />
+            <input type="range" min=${name === "semantic" ? 0.1 : 0} max="1" step="0.1"
+              ...${bound(name)} value=${weights[name]} />
           <//>
         `,
       )}
       ${isWeighted(params) && html`<button class="plain" onClick=${reset}>Reset weights</button>`}
     </div>
-    ${params.q?.trim()
-      ? html`<${Answer} key=${JSON.stringify(scope)} request=${requestOf(params, scope)} scope=${scope} />`
-      : html`<${Empty}>Type a question. Hits appear as you type, each with the message that it comes from.<//>`}
+    ${
+      params.q?.trim()
+        ? html`<${Answer} key=${JSON.stringify(scope)} request=${requestOf(params, scope)} scope=${scope} />`
+        : html`<${Empty}>Type a question. Hits appear as you type, each with the message that it comes from.<//>`
+    }
   `;
 }
 
 function Answer({ request, scope }) {
-  const recall = useLoad((signal) => post("recall", { ...request, explain: true }, { signal }), request, TYPING_MS);
+  const recall = useLoad((signal) => post("recall", { ...request, explain: true }, { signal }), request);
+  const hit = (each) => html`<${Hit} key=${each.id} hit=${each} scope=${scope} />`;
   const show = ({ hits, context, warnings }) => html`
     <${Warnings} warnings=${warnings} />
     <p class="unseen" aria-live="polite">${count(hits.length, "hit")}</p>
     <div class="split">
-      ${hits.length
-        ? html`<ol class="list hits" aria-label="Hits">${hits.map((hit) => html`<${Hit} key=${hit.id} hit=${hit} scope=${scope} />`)}</ol>`
-        : html`<${Empty} title="Nothing found">Try other words, another strategy or a later date.<//>`}
+      ${
+        hits.length
+          ? html`<ol class="list hits" aria-label="Hits">${hits.map(hit)}</ol>`
+          : html`<${Empty} title="Nothing found">Try other words, another strategy or a later date.<//>`
+      }
       <div class="side">
         ${hits.length > 0 && html`<${Copyable} title="Context for a prompt" text=${context} />`}
         <${Copyable} title="The same with curl" text=${curl("recall", request)} />

@@ -1,22 +1,23 @@
 // The lists of conversations and of people.
 
 import { number } from "../format.js";
+import { SearchBox } from "../parts/forms.js";
 import { Badge, Words } from "../parts/memory.js";
 import { Heading, Paged } from "../parts/navigation.js";
-import { nameOf, NothingYet, TYPING_MS } from "../parts/scope.js";
+import { nameOf, NothingYet } from "../parts/scope.js";
 import { Empty } from "../parts/states.js";
 import { adjust, href } from "../router.js";
 import { html } from "../ui.js";
 
 function Directory({ title, path, params: { search = "" }, columns, children: row }) {
-  const box = html`
-    <input type="search" aria-label="Search by name or id" placeholder="Search by name or id" maxlength="512" value=${search}
-      onInput=${(event) => adjust({ search: event.target.value, offset: null })} />
-  `;
-  const empty = search ? html`<${Empty} title="None found">Try a shorter part of the name or id.<//>` : html`<${NothingYet} />`;
+  const find = (text) => adjust({ search: text, offset: null });
+  const box = html`<${SearchBox} name="Search by name or id" value=${search} search=${find} />`;
+  const empty = search
+    ? html`<${Empty} title="None found">Try a shorter part of the name or id.<//>`
+    : html`<${NothingYet} />`;
   return html`
     <${Heading} title=${title} aside=${box} />
-    <${Paged} path=${path} query=${{ search }} pause=${TYPING_MS} empty=${empty}>
+    <${Paged} path=${path} query=${{ search }} empty=${empty}>
       ${(items) => html`
         <table class="table">
           <thead><tr>${columns.map((name, n) => html`<th class=${n > 0 && "figure"}>${name}</th>`)}</tr></thead>
@@ -28,7 +29,9 @@ function Directory({ title, path, params: { search = "" }, columns, children: ro
 }
 
 const Name = ({ page, id, name, children }) => html`
-  <td class="name"><${Words} as="a" href=${href(page, { id })} text=${name} /> ${id !== name && html`<small>${id}</small>`} ${children}</td>
+  <td class="name">
+    <${Words} as="a" href=${href(page, { id })} text=${name} /> ${id !== name && html`<small>${id}</small>`} ${children}
+  </td>
 `;
 
 export const Conversations = ({ params }) => html`
@@ -36,7 +39,8 @@ export const Conversations = ({ params }) => html`
     ${(group) => html`
       <tr>
         <${Name} page="conversations" id=${group.group_id} name=${nameOf(group)}>
-          ${group.scene === "assistant" && html`<${Badge} name="assistant" />`} ${group.error && html`<${Badge} name="failed" />`}
+          ${group.scene === "assistant" && html`<${Badge} name="assistant" />`}
+          ${group.error && html`<${Badge} name="failed" />`}
         <//>
         <td class="figure">${number(group.messages)}</td>
         <td class="figure">${group.pending ? number(group.pending) : "–"}</td>
@@ -52,7 +56,11 @@ export const People = ({ params }) => html`
         <${Name} page="people" id=${user.user_id} name=${nameOf(user)} />
         <td class="figure">${number(user.groups)}</td>
         <td class="figure">
-          ${user.conflicts ? html`<a href=${href("conflicts", { user: user.user_id })}>${number(user.conflicts)} open</a>` : "–"}
+          ${
+            user.conflicts
+              ? html`<a href=${href("conflicts", { user: user.user_id })}>${number(user.conflicts)} open</a>`
+              : "–"
+          }
         </td>
       </tr>
     `}

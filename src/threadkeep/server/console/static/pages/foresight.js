@@ -10,7 +10,9 @@ const DAY_MS = 86_400_000;
 
 export const Foresight = ({ scope }) => html`
   <${Paged} path="memories" query=${{ ...scope, subject: scope.user_id, kind: "foresight" }}
-    empty=${html`<${Empty} title="No foresight yet">Add a note with a plan, such as “I fly to Lisbon next Friday”, to see one.<//>`}>
+    empty=${html`<${Empty} title="No foresight yet">
+      Add a note with a plan, such as “I fly to Lisbon next Friday”, to see one.
+    <//>`}>
     ${(claims) => html`<${Axis} claims=${claims} scope=${scope} />`}
   <//>
 `;
@@ -23,6 +25,7 @@ function Axis({ claims, scope }) {
   const [first, last] = [Math.min(...claims.map(startOf)), Math.max(...claims.map(endOf))];
   const share = (time) => `${(100 * (time - first)) / (last - first)}%`;
   const named = (time) => html`<span>${day(new Date(time).toISOString())}</span>`;
+  const lengthOf = (claim) => (claim.end ? endOf(claim) : last) - startOf(claim);
   const now = Date.now();
   const hasToday = first < now && now < last;
   const row = (claim) => html`
@@ -30,14 +33,17 @@ function Axis({ claims, scope }) {
       <${Claim} memory=${claim} scope=${scope} />
       <div class="track" aria-hidden="true">
         <span class="span" data-status=${claim.status} data-endless=${!claim.end}
-          style=${{ left: share(startOf(claim)), width: share(first + (claim.end ? endOf(claim) : last) - startOf(claim)) }} />
+          style=${{ left: share(startOf(claim)), width: share(first + lengthOf(claim)) }} />
         ${hasToday && html`<span class="today" style=${{ left: share(now) }} />`}
       </div>
     </li>
   `;
   return html`
     <div class="axis" aria-hidden="true">
-      <div>${named(first)}${hasToday ? html`<span class="today-key">Today</span>` : named((first + last) / 2)}${named(last - DAY_MS)}</div>
+      <div>
+        ${named(first)}${named((first + last) / 2)}${named(last - DAY_MS)}
+        ${hasToday && html`<span class="today-name" style=${{ left: share(now) }}>Today</span>`}
+      </div>
     </div>
     <ul class="list plans">${claims.toSorted((a, b) => startOf(b) - startOf(a)).map(row)}</ul>
   `;

@@ -4,7 +4,6 @@ import { label } from "../format.js";
 import { Memory } from "../parts/memory.js";
 import { html, useState } from "../ui.js";
 
-const PARTS = ["relevance", "importance", "recency", "session"];
 const MATCHES = { keyword_match: "Words in common", cosine: "Closeness in meaning" };
 const NEGLIGIBLE = 0.005;
 
@@ -22,12 +21,13 @@ export function Hit({ hit, scope }) {
 
 function Explanation({ values }) {
   const all = Object.entries(values);
-  const signals = all.filter(([name, value]) => !PARTS.includes(name) && !MATCHES[name] && Math.abs(value) > NEGLIGIBLE);
+  const isSignal = (name) => name.startsWith("by_");
+  const signals = all.filter(([name, value]) => isSignal(name) && Math.abs(value) > NEGLIGIBLE);
   return html`
     <div class="explanation">
-      <${Bars} title="The score is the sum of" rows=${all.filter(([name]) => PARTS.includes(name))} />
+      <${Bars} title="The score is the sum of" rows=${all.filter(([name]) => !isSignal(name) && !MATCHES[name])} />
       <${Bars} title="How it matches" rows=${all.filter(([name]) => MATCHES[name])} />
-      <${Bars} title="Against the average candidate" rows=${signals.sort((a, b) => b[1] - a[1])} />
+      <${Bars} title="What raised or lowered its relevance" rows=${signals.sort((a, b) => b[1] - a[1])} />
     </div>
   `;
 }
@@ -36,8 +36,10 @@ function Bars({ title, rows }) {
   const longest = Math.max(1, ...rows.map(([, value]) => Math.abs(value)));
   const row = ([name, value]) => html`
     <tr>
-      <th scope="row">${MATCHES[name] ?? label(name)}</th>
-      <td><span class="bar" data-negative=${value < 0} style=${{ width: `${(100 * Math.abs(value)) / longest}%` }} /></td>
+      <th scope="row">${MATCHES[name] ?? label(name.replace(/^by_/, ""))}</th>
+      <td>
+        <span class="bar" data-negative=${value < 0} style=${{ width: `${(100 * Math.abs(value)) / longest}%` }} />
+      </td>
       <td class="figure">${value.toFixed(2)}</td>
     </tr>
   `;

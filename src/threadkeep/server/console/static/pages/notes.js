@@ -16,14 +16,17 @@ function outcomeOf({ status, memory, masked, warnings }) {
 }
 
 export function Notes({ scope }) {
+  const note = (each) => html`<${Note} key=${each.id} note=${each} scope=${scope} />`;
   const add = async ({ text }) => done(outcomeOf(await post("notes", { ...scope, text })));
   return html`
     <${Form} verb="Add note" submit=${add}>
       <${Field} name="New note"><textarea name="text" placeholder="I am allergic to peanuts." required /><//>
     <//>
     <${Paged} path="memories" query=${{ ...scope, kind: "note" }}
-      empty=${html`<${Empty} title="No notes yet">A note is private to this person, and never shows in a group's memory.<//>`}>
-      ${(notes) => html`<ul class="list">${notes.map((note) => html`<${Note} key=${note.id} note=${note} scope=${scope} />`)}</ul>`}
+      empty=${html`<${Empty} title="No notes yet">
+        A note is private to this person, and never shows in a group's memory.
+      <//>`}>
+      ${(notes) => html`<ul class="list">${notes.map(note)}</ul>`}
     <//>
   `;
 }

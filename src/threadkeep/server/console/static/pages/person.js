@@ -17,10 +17,14 @@ import { Profile } from "./profile.js";
 export function Person({ params }) {
   const found = useLoad(async () => (await findUser(params.id)) ?? null);
   const scope = { user_id: params.id };
+  const ask = html`<a class="button" href=${href("ask", { user: params.id })}>Ask their memory</a>`;
   const show = (user) => html`
-    <${Heading} title=${nameOf(user)} aside=${html`<a class="button" href=${href("ask", { user: params.id })}>Ask their memory</a>`}>
+    <${Heading} title=${nameOf(user)} aside=${ask}>
       <code>${user.user_id}</code> · ${count(user.groups, "conversation")}
-      ${user.conflicts > 0 && html` · <a href=${href("conflicts", { user: params.id })}>${count(user.conflicts, "open conflict")}</a>`}
+      ${
+        user.conflicts > 0 &&
+        html` · <a href=${href("conflicts", { user: params.id })}>${count(user.conflicts, "open conflict")}</a>`
+      }
     <//>
     <${Tabs} tabs=${{ Profile, Facts, Foresight, Changes, Notes, Privacy }} params=${params} scope=${scope} />
   `;
@@ -33,7 +37,9 @@ export function Person({ params }) {
 
 const Facts = ({ scope }) => html`
   <${Paged} path="memories" query=${{ ...scope, subject: scope.user_id, kind: "fact" }}
-    empty=${html`<${Empty} title="No facts yet">They are drawn from this person's messages and notes. Add a note to see one.<//>`}>
+    empty=${html`<${Empty} title="No facts yet">
+      They are drawn from this person's messages and notes. Add a note to see one.
+    <//>`}>
     ${(claims) => html`<${Claims} claims=${claims} scope=${scope} />`}
   <//>
 `;
@@ -50,7 +56,9 @@ function Changes({ scope }) {
   `;
   return html`
     <${Paged} path="changes" query=${{ ...scope, subject: scope.user_id }}
-      empty=${html`<${Empty} title="Nothing has changed">A plan that is moved, cancelled or done shows here, as does a contradicted fact.<//>`}>
+      empty=${html`<${Empty} title="Nothing has changed">
+        A plan that is moved, cancelled or done shows here, as does a contradicted fact.
+      <//>`}>
       ${(changes) => changes.map(show)}
     <//>
   `;

@@ -35,7 +35,9 @@ export function Privacy({ scope }) {
         </p>
         <div class="buttons">
           <${Opener} name="Preview erasure" title="Erase ${scope.user_id}?">
-            ${(close) => html`<${Preview} path="erase" request=${scope}><${Confirmation} scope=${scope} close=${close} /><//>`}
+            ${(close) => html`
+              <${Preview} path="erase" request=${scope}><${Confirmation} scope=${scope} close=${close} /><//>
+            `}
           <//>
         </div>
       </div>

@@ -31,7 +31,9 @@ export function Profile({ scope }) {
   const section = ([aspect, entries]) => html`
     <section class="topic" key=${aspect}>
       <h2>${HEADINGS[aspect] ?? label(aspect)}</h2>
-      <ul class="list">${entries.map((entry) => html`<${Entry} key=${entry.text} entry=${entry} scope=${scope} />`)}</ul>
+      <ul class="list">
+        ${entries.map((entry) => html`<${Entry} key=${entry.text} entry=${entry} scope=${scope} />`)}
+      </ul>
     </section>
   `;
   const show = ({ entries, context }) => html`
@@ -57,7 +59,9 @@ function Entry({ entry, scope }) {
     <span>${first === last ? `Said ${last}` : `First said ${first}, last ${last}`}</span>
     ${entry.message_ids.length > 1 && html`<span>${count(entry.message_ids.length, "message")}</span>`}
     ${entry.conflict_ids.length > 0 && html`<${Disputed} user=${scope.user_id} />`}
-    <span class="actions"><button class="plain" aria-expanded=${open} onClick=${() => setOpen(!open)}>Evidence</button></span>
+    <span class="actions">
+      <button class="plain" aria-expanded=${open} onClick=${() => setOpen(!open)}>Evidence</button>
+    </span>
   `;
   return html`
     <li>

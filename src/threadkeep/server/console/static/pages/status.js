@@ -24,26 +24,31 @@ export function Status() {
 const Section = ({ title, children }) => html`<section class="topic"><h2>${title}</h2><div>${children}</div></section>`;
 
 const Figures = ({ figures }) => html`
-  <dl class="figures">${figures.map(([name, value]) => html`<div><dt>${label(name)}</dt><dd>${number(value)}</dd></div>`)}</dl>
+  <dl class="figures">
+    ${figures.map(([name, value]) => html`<div><dt>${label(name)}</dt><dd>${number(value)}</dd></div>`)}
+  </dl>
 `;
 
 function Report({ groups, memories, queue: { oldest_seconds, ...jobs }, failed_jobs, encoders, enrichment, latency }) {
+  const failed = (job) => html`<${FailedJob} key=${job.group_id ?? job.user_id} ...${job} />`;
+  const encoder = ({ name, spaces }) => html`
+    <p><code>${name ?? "A former encoder"}</code> <span class="quiet">encodes ${count(spaces, "space")}</span></p>
+  `;
   const held = [["conversations", groups], ...Object.entries(memories).map(([kind, many]) => [plural(kind), many])];
   return html`
     <${Section} title="Remembered"><${Figures} figures=${held} /><//>
     <${Section} title="Queue">
       <${Figures} figures=${Object.entries(jobs)} />
-      ${jobs.ready > 0 && html`<p class="quiet">The oldest has waited ${count(Math.round(oldest_seconds), "second")}.</p>`}
+      ${
+        jobs.ready > 0 &&
+        html`<p class="quiet">The oldest has waited ${count(Math.round(oldest_seconds), "second")}.</p>`
+      }
     <//>
     <${Section} title="Failed jobs">
-      ${failed_jobs.length
-        ? html`<ul class="list">${failed_jobs.map((job) => html`<${FailedJob} key=${job.group_id ?? job.user_id} ...${job} />`)}</ul>`
-        : html`<p class="quiet">None.</p>`}
+      ${failed_jobs.length ? html`<ul class="list">${failed_jobs.map(failed)}</ul>` : html`<p class="quiet">None.</p>`}
     <//>
     <${Section} title="Models">
-      ${encoders.map(
-        ({ name, spaces }) => html`<p><code>${name ?? "A former encoder"}</code> <span class="quiet">encodes ${count(spaces, "space")}</span></p>`,
-      )}
+      ${encoders.map(encoder)}
       <${Llm} ...${enrichment} />
     <//>
     <${Section} title="Latency"><${Latency} routes=${latency} /><//>
@@ -57,7 +62,9 @@ function FailedJob({ group_id, user_id, cause, parked }) {
   });
   return html`
     <li aria-busy=${retry.busy}>
-      <a href=${href(group_id ? "conversations" : "people", { id: group_id ?? user_id })}>${group_id ?? `Notes of ${user_id}`}</a>
+      <a href=${href(group_id ? "conversations" : "people", { id: group_id ?? user_id })}>
+        ${group_id ?? `Notes of ${user_id}`}
+      </a>
       <p>${cause}</p>
       <div class="meta">
         ${parked ? "It will not be tried again by itself." : "It will be tried again by itself."}
@@ -70,8 +77,9 @@ function FailedJob({ group_id, user_id, cause, parked }) {
 
 function Llm({ model, waiting, errors, today }) {
   if (!model) return html`<p class="quiet">No LLM is configured, and none is needed.</p>`;
+  const use = `made ${count(today.calls, "call")} today, with ${number(waiting)} waiting`;
   return html`
-    <p><code>${model}</code> <span class="quiet">made ${count(today.calls, "call")} today, with ${number(waiting)} waiting</span></p>
+    <p><code>${model}</code> <span class="quiet">${use}</span></p>
     ${Object.entries(errors).map(([cause, many]) => html`<p class="failure">${number(many)} failed: ${cause}</p>`)}
   `;
 }
@@ -79,11 +87,19 @@ function Llm({ model, waiting, errors, today }) {
 function Latency({ routes }) {
   if (!routes.length) return html`<p class="quiet">No requests yet.</p>`;
   const row = ({ route, requests, p50_ms, p95_ms }) => html`
-    <tr><td><code>${route}</code></td>${[requests, p50_ms.toFixed(1), p95_ms.toFixed(1)].map((value) => html`<td class="figure">${value}</td>`)}</tr>
+    <tr>
+      <td><code>${route}</code></td>
+      ${[requests, p50_ms.toFixed(1), p95_ms.toFixed(1)].map((value) => html`<td class="figure">${value}</td>`)}
+    </tr>
   `;
   return html`
     <table class="table">
-      <thead><tr><th>Route</th>${["Requests", "p50, ms", "p95, ms"].map((name) => html`<th class="figure">${name}</th>`)}</tr></thead>
+      <thead>
+        <tr>
+          <th>Route</th>
+          ${["Requests", "p50, ms", "p95, ms"].map((name) => html`<th class="figure">${name}</th>`)}
+        </tr>
+      </thead>
       <tbody>${routes.map(row)}</tbody>
     </table>
   `;

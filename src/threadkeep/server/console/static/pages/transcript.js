@@ -12,52 +12,57 @@ import { html, useLayoutEffect, useRef, useState } from "../ui.js";
 const PAGE = 60;
 const LEAD = 8; // messages before one that a link points at
 
-/** The page that shows the memory `at`, starts `from` a message or `since` a time, or ends `before` a message. */
+/** The page that shows the message `at`, starts `from` a message or `since` a time, or ends `before` a message. */
 async function load(scope, { at, from, before, since }) {
-  const first = async () => (await get("memories", { ...scope, kind: "message", order: "oldest", since, limit: 1 })).memories[0];
-  const id = at ?? from ?? before;
-  const anchor = await (id ? get(`memories/${Number(id)}`, scope) : first());
-  if (!anchor) return null;
-  const around = await get(`memories/${anchor.id}/around`, { ...scope, reach: PAGE + 1 });
-  const place = around.findIndex((message) => message.id === anchor.source_ids[0]);
-  const start = Math.max(0, place - (before ? PAGE : at && anchor.kind !== "episode" ? LEAD : 0));
+  const first = { ...scope, kind: "message", order: "oldest", since, limit: 1 };
+  const id = Number(at ?? from ?? before ?? (await get("memories", first)).memories[0]?.id);
+  if (!id) return null;
+  const around = await get(`memories/${id}/around`, { ...scope, reach: PAGE + 1 });
+  const place = around.findIndex((message) => message.id === id);
+  const start = Math.max(0, place - (before ? PAGE : at ? LEAD : 0));
   const messages = around.slice(start, start + PAGE);
   const ids = [...new Set(messages.map((message) => message.episode_id ?? 0))];
   const [episodes, claims] = await Promise.all([
     allMemories({ ...scope, kind: "episode", ids }),
-    allMemories({ ...scope, kind: ["fact", "foresight"], since: messages[0].time, until: messages.at(-1).time, order: "oldest" }),
+    allMemories({
+      ...scope,
+      kind: ["fact", "foresight"],
+      since: messages[0].time,
+      until: messages.at(-1).time,
+      order: "oldest",
+    }),
   ]);
   const cells = [...Map.groupBy(messages, (message) => message.episode_id)].map(([episodeId, said]) => ({
     messages: said,
     episode: episodes.find((episode) => episode.id === episodeId),
     claims: claims.filter((claim) => said.some((message) => claim.source_ids.includes(message.id))),
   }));
-  return { cells, anchor, earlier: start > 0 && messages[0].id, later: around[start + PAGE]?.id };
+  return { cells, anchor: around[place], earlier: start > 0 && messages[0].id, later: around[start + PAGE]?.id };
 }
 
-export function Transcript({ scope, params: { at, from, before, since } }) {
+export function Transcript({ scope, params: { at, from, before, since, claim } }) {
   const position = { at, from, before, since };
   const found = useLoad(() => load(scope, position), position);
   const empty = html`<${Empty} title="No messages">Messages appear here once they are imported or sent.<//>`;
   return html`
     <${Loaded} key=${JSON.stringify(position)} from=${found}>
-      ${(page) => (page ? html`<${Page} ...${page} position=${found.busy ? {} : position} scope=${scope} />` : empty)}
+      ${(page) =>
+        page ? html`<${Page} ...${page} position=${position} claimId=${Number(claim)} scope=${scope} />` : empty}
     <//>
   `;
 }
 
-function Page({ cells, anchor, earlier, later, position: { at, from, before, since }, scope }) {
+function Page({ cells, anchor, earlier, later, position: { at, from, before, since }, claimId, scope }) {
   const element = useRef();
-  const arrived = useRef(false);
   useLayoutEffect(() => {
-    if (arrived.current || !(at ?? from ?? before ?? since)) return;
-    arrived.current = true; // a reload after a correction must not scroll again
+    if (!(at ?? from ?? before ?? since)) return;
     const cited = element.current.querySelector(".message[aria-current=true]");
     (cited ?? element.current).scrollIntoView({ block: cited ? "center" : before ? "end" : "start" });
     element.current.focus({ preventScroll: true });
-  }, [at, from, before, since]);
+  }, []);
   const link = (position) => href("conversations", { id: scope.group_id, ...position });
-  const cited = at && anchor.kind !== "episode" ? anchor : null;
+  const named = cells.flatMap((cell) => cell.claims).find((claim) => claim.id === claimId);
+  const cited = at && (named ?? anchor);
   return html`
     <div class="transcript" ref=${element} tabindex="-1">
       ${earlier && html`<a class="turn" href=${link({ before: earlier })}>Earlier messages</a>`}
@@ -75,7 +80,7 @@ function Cell({ messages, episode, claims, cited, scope }) {
       onFocusIn=${() => setPointed(memory)} onFocusOut=${() => setPointed()}>
       <${Words} text=${memory.text} />
       <div class="meta">
-        <${Kind} memory=${memory} /><${Validity} memory=${memory} /><${Standing} memory=${memory} />
+        <${Kind} memory=${memory} /><${Validity} memory=${memory} /><${Standing} memory=${memory} scope=${scope} />
         <span class="actions"><${Corrections} memory=${memory} scope=${scope} /></span>
       </div>
     </li>
@@ -95,9 +100,11 @@ function Cell({ messages, episode, claims, cited, scope }) {
         )}
       </div>
       <div class="made">
-        ${episode
-          ? html`<div class="episode"><${Words} text=${episode.text} /><div class="meta"><${Kind} memory=${episode} /></div></div>`
-          : html`<p class="quiet">A topic gets its episode when it ends, or when the chat falls quiet.</p>`}
+        ${
+          episode
+            ? html`<${Words} text=${episode.text} /><div class="meta"><${Kind} memory=${episode} /></div>`
+            : html`<p class="quiet">A topic gets its episode when it ends, or when the chat falls quiet.</p>`
+        }
         <ul>${claims.map(claim)}</ul>
       </div>
     </section>

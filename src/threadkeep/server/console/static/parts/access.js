@@ -19,7 +19,7 @@ export const SignIn = () => html`
     <//>
     <${Form} verb="Open" submit=${({ key }) => switchKey(key.trim())}>
       <${Field} name="API key"><input name="key" type="password" autocomplete="off" required autofocus /><//>
-      ${savedKey() && html`<p class="failure" role="alert">The last key was refused. It may be mistyped or revoked.</p>`}
+      ${savedKey() && html`<p class="failure" role="alert">The last key was refused. Is it mistyped, or revoked?</p>`}
     <//>
   </div>
 `;

@@ -38,10 +38,12 @@ export function Corrections({ memory, scope }) {
     return "Corrected.";
   }
   return html`
-    ${memory.subject &&
-    html`<${Change} memory=${memory} verb="Correct" title="Correct this ${memory.kind}" submit=${correct}>
+    ${
+      memory.subject &&
+      html`<${Change} memory=${memory} verb="Correct" title="Correct this ${memory.kind}" submit=${correct}>
       <${Field} name="What is true instead" hint="kept as a note"><textarea name="text" required autofocus /><//>
-    <//>`}
+    <//>`
+    }
     <${Change} memory=${memory} verb="Reject" title="Reject this ${memory.kind}?" submit=${reject} danger>
       <p>The words that it was drawn from stay, and will never yield it again.</p>
     <//>
@@ -52,7 +54,9 @@ export function Corrections({ memory, scope }) {
 export const Claim = (props) => html`<${Memory} ...${props}><${Corrections} ...${props} /><//>`;
 
 export const Claims = ({ claims, scope }) => html`
-  <ul class="list">${claims.map((memory) => html`<li key=${memory.id}><${Claim} memory=${memory} scope=${scope} /></li>`)}</ul>
+  <ul class="list">
+    ${claims.map((memory) => html`<li key=${memory.id}><${Claim} memory=${memory} scope=${scope} /></li>`)}
+  </ul>
 `;
 
 export function Forget({ memory, scope }) {
@@ -78,13 +82,15 @@ export const Reason = ({ required }) => html`
 
 /** What a removal would take, from a dry run. Its children appear only once that is known. */
 export function Preview({ path, request, children }) {
-  const receipt = useLoad(() => post(path, { ...request, dry_run: true }), [path, request]);
+  const receipt = useLoad(() => post(path, { ...request, dry_run: true }), [path, request], { once: true });
   const listed = (removed) => Object.entries(removed).filter(([, many]) => many);
   return html`
     <${Loaded} from=${receipt}>
       ${({ removed }) => html`
         <p>This can't be undone. It removes, down to the bytes:</p>
-        <ul class="removed">${listed(removed).map(([kind, many]) => html`<li>${count(many, kind.replaceAll("_", " "))}</li>`)}</ul>
+        <ul class="removed">
+          ${listed(removed).map(([kind, many]) => html`<li>${count(many, kind.replaceAll("_", " "))}</li>`)}
+        </ul>
         ${children}
       `}
     <//>

@@ -4,14 +4,42 @@ import { useAction } from "../loading.js";
 import { html, useId, useLayoutEffect, useRef, useState } from "../ui.js";
 import { Failure } from "./states.js";
 
+const TYPING_MS = 120;
+
 export const Field = ({ name, hint, children }) => html`
   <label class="field"><span>${name} ${hint && html`<small>${hint}</small>`}</span>${children}</label>
 `;
 
 /** `options` maps each value to its name. */
 export const Select = ({ options, ...rest }) => html`
-  <select ...${rest}>${Object.entries(options).map(([value, name]) => html`<option value=${value}>${name}</option>`)}</select>
+  <select ...${rest}>
+    ${Object.entries(options).map(([value, name]) => html`<option value=${value}>${name}</option>`)}
+  </select>
 `;
+
+/** Calls `search` at each pause in the typing. */
+export function SearchBox({ name, value = "", search, focused, ...rest }) {
+  const box = useRef();
+  const timer = useRef();
+  function onInput() {
+    clearTimeout(timer.current);
+    timer.current = setTimeout(() => {
+      timer.current = null;
+      search(box.current.value);
+    }, TYPING_MS);
+  }
+  useLayoutEffect(() => {
+    if (!timer.current && box.current.value !== value) box.current.value = value;
+  }, [value]);
+  useLayoutEffect(() => {
+    if (focused) box.current.focus();
+    return () => clearTimeout(timer.current);
+  }, []);
+  return html`
+    <input ref=${box} type="search" aria-label=${name} placeholder=${name} maxlength="512" onInput=${onInput}
+      ...${rest} />
+  `;
+}
 
 /** `submit` gets the values of the named fields. What it throws is shown. */
 export function Form({ submit, verb, danger, ready = true, cancel, children }) {

@@ -17,16 +17,20 @@ export function Words({ text, mark, as = "p", ...rest }) {
 
 export const Badge = ({ name }) => html`<span class="badge" data-name=${name}>${label(name)}</span>`;
 
-export const Disputed = ({ user, group }) => html`
-  <a class="badge" data-name="disputed" href=${href("conflicts", user ? { user } : { group })}>Disputed</a>
-`;
+export const Disputed = (where) =>
+  html`<a class="badge" data-name="disputed" href=${href("conflicts", where)}>Disputed</a>`;
 
-export const Standing = ({ memory }) => html`
+// A person's own page lists only the conflicts about them.
+const disputedIn = (memory, scope) =>
+  scope.user_id && scope.user_id === memory.subject ? { user: scope.user_id } : { group: memory.group_id };
+
+export const Standing = ({ memory, scope }) => html`
   ${memory.status && html`<${Badge} name=${memory.status} />`}
-  ${memory.conflict_ids.length > 0 && html`<${Disputed} user=${memory.subject} group=${memory.group_id} />`}
+  ${memory.conflict_ids.length > 0 && html`<${Disputed} ...${disputedIn(memory, scope)} />`}
 `;
 
-export const Kind = ({ memory }) => html`<span class="kind" data-kind=${memory.kind}>${memory.promise ? "promise" : memory.kind}</span>`;
+export const Kind = ({ memory }) =>
+  html`<span class="kind" data-kind=${memory.kind}>${memory.promise ? "promise" : memory.kind}</span>`;
 
 export const Validity = ({ memory: { kind, start, end } }) =>
   kind === "foresight" && (start || end) && html`<span>${period(start, end)}</span>`;
@@ -42,10 +46,12 @@ export function Memory({ memory, scope, below, children }) {
         <${Kind} memory=${memory} />
         <${Validity} memory=${memory} />
         <span>${memory.group_id && memory.speaker ? `${memory.speaker}, ` : ""}${day(memory.time)}</span>
-        <${Standing} memory=${memory} />
+        <${Standing} memory=${memory} scope=${scope} />
         <span class="actions">
-          ${memory.kind !== "note" &&
-          html`<button class="plain" aria-expanded=${open} onClick=${() => setOpen(!open)}>Source</button>`}
+          ${
+            memory.kind !== "note" &&
+            html`<button class="plain" aria-expanded=${open} onClick=${() => setOpen(!open)}>Source</button>`
+          }
           ${children}
         </span>
       </div>
@@ -56,9 +62,12 @@ export function Memory({ memory, scope, below, children }) {
 
 /** The message or note that a memory comes from, among its neighbours. */
 export function Source({ memory, scope, reach = REACH }) {
-  const around = useGet(`memories/${memory.id}/around`, { ...scope, reach });
+  // Once, since a change may remove the memory.
+  const around = useGet(`memories/${memory.id}/around`, { ...scope, reach }, { once: true });
+  // The link names the message, which outlives what is made of it.
+  const place = { at: memory.source_ids[0], claim: memory.quote && memory.id };
   const link = memory.group_id
-    ? html`<a href=${href("conversations", { id: memory.group_id, at: memory.id })}>Open in the conversation</a>`
+    ? html`<a href=${href("conversations", { id: memory.group_id, ...place })}>Open in the conversation</a>`
     : html`<a href=${href("people", { id: memory.subject, tab: "notes" })}>Open the notes</a>`;
   return html`
     <div class="source">
@@ -77,9 +86,11 @@ export function Message({ message, cited, dated }) {
   return html`
     <div class="message" aria-current=${isCited}>
       <div class="meta">
-        ${message.subject
-          ? html`<a class="speaker" href=${href("people", { id: message.subject })}>${name}</a>`
-          : html`<span class="speaker">${name}</span>`}
+        ${
+          message.subject
+            ? html`<a class="speaker" href=${href("people", { id: message.subject })}>${name}</a>`
+            : html`<span class="speaker">${name}</span>`
+        }
         <time datetime=${message.time}>${dated && `${day(message.time)}, `}${clock(message.time)}</time>
       </div>
       <${Words} text=${message.text} mark=${isCited && cited.quote} />

@@ -35,19 +35,21 @@ export function Tabs({ tabs, params, ...given }) {
 }
 
 /** One page of a list route, at the URL's `offset`. Its child is a function of the items. */
-export function Paged({ path, query, empty, pause, children: show }) {
+export function Paged({ path, query, empty, children: show }) {
   const offset = Number(route().params.offset) || 0;
-  const page = useGet(path, { ...query, limit: PAGE, offset }, pause);
+  const page = useGet(path, { ...query, limit: PAGE, offset });
   return html`
     <${Loaded} from=${page}>
-      ${({ [path]: items, total }) => (total ? html`${show(items)}<${Pager} offset=${offset} total=${total} />` : empty)}
+      ${({ [path]: items, total }) =>
+        total ? html`${show(items)}<${Pager} offset=${offset} total=${total} />` : empty}
     <//>
   `;
 }
 
 function Pager({ offset, total }) {
   if (!offset && total <= PAGE) return null;
-  const link = (name, to) => html`<a href=${here({ offset: to > 0 ? to : null })} onClick=${() => scrollTo(0, 0)}>${name}</a>`;
+  const link = (name, to) =>
+    html`<a href=${here({ offset: to > 0 ? to : null })} onClick=${() => scrollTo(0, 0)}>${name}</a>`;
   const last = Math.min(offset + PAGE, total);
   return html`
     <nav class="pager" aria-label="Pages of the list">

@@ -3,19 +3,17 @@
 import { get } from "../api.js";
 import { number } from "../format.js";
 import { useGet, useLoad } from "../loading.js";
-import { adjust, href, scopeOf } from "../router.js";
+import { adjust, here, href, scopeOf } from "../router.js";
 import { html, useState } from "../ui.js";
-import { Opener } from "./forms.js";
+import { Opener, SearchBox } from "./forms.js";
 import { Empty, Loaded } from "./states.js";
 
 const SHARED = "All shared conversations";
 const OFFERED = 6;
-export const TYPING_MS = 120;
 
 export const nameOf = (found) => found.name ?? found.user_id ?? found.group_id;
 export const findUser = async (user_id) => (await get("users", { user_id })).users[0];
 export const findGroup = async (group_id) => (await get("groups", { group_id })).groups[0];
-export const only = (choice) => ({ user: null, group: null, shared: null, offset: null, ...choice });
 
 export const NothingYet = () => html`
   <${Empty} title="Nothing is remembered yet"><a href=${href("")}>Import a chat, or load a sample</a>.<//>
@@ -49,12 +47,14 @@ export function ScopePicker({ params: { user, group } }) {
 function Choices({ close }) {
   const [search, setSearch] = useState("");
   function choice(name, params, id) {
-    const choose = () => (close(), adjust(only(params)));
+    function choose() {
+      close();
+      location.hash = here({ user: null, group: null, shared: null, offset: null, ...params });
+    }
     return html`<li><button onClick=${choose}>${name} ${id !== name && html`<small>${id}</small>`}</button></li>`;
   }
   return html`
-    <input type="search" aria-label="Find a person or conversation" placeholder="Find a person or conversation"
-      onInput=${(event) => setSearch(event.target.value)} />
+    <${SearchBox} name="Find a person or conversation" value=${search} search=${setSearch} />
     <ul class="choices">${choice(SHARED, { shared: 1 })}</ul>
     <${Found} title="Conversations" path="groups" search=${search}>
       ${(group) => choice(nameOf(group), { group: group.group_id }, group.group_id)}
@@ -69,7 +69,7 @@ function Choices({ close }) {
 function Found({ title, path, search, children: show }) {
   return html`
     <h3>${title}</h3>
-    <${Loaded} from=${useGet(path, { search, limit: OFFERED }, TYPING_MS)}>
+    <${Loaded} from=${useGet(path, { search, limit: OFFERED })}>
       ${({ [path]: items, total }) => html`
         <ul class="choices">${items.map(show)}</ul>
         ${total === 0 && html`<p class="quiet">None found.</p>`}

@@ -14,8 +14,10 @@ export const Failure = ({ error, retry }) =>
   html`
     <div class="failure" role="alert">
       <p>${error.message}</p>
-      ${error.problems?.length > 0 &&
-      html`<ul>${error.problems.map(({ place, message }) => html`<li><code>${place}</code> ${message}</li>`)}</ul>`}
+      ${
+        error.problems?.length > 0 &&
+        html`<ul>${error.problems.map(({ place, message }) => html`<li><code>${place}</code> ${message}</li>`)}</ul>`
+      }
       ${retry && html`<button type="button" onClick=${retry}>Try again</button>`}
     </div>
   `;

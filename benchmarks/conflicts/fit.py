@@ -30,10 +30,14 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds conflicts/ and facts/")
     parser.add_argument("--scale", type=float, default=1, help="fit on this many times the usual number of pairs")
     options = parser.parse_args()
+    matters = read_matters()
     for name, (model, languages, count, recipe) in JOBS.items():
         encoder, random = Encoder(model, Settings().cache), Random(0)
-        mixture = pairs.mixture(options.data, read_matters(), languages, int(count * options.scale), random)
-        save(name, encoder, languages, fit_adapter(models.fetch(model), encoder.tokenizer, mixture, recipe))
+        count = int(count * options.scale)
+        rounds = [pairs.mixture(options.data, matters, languages, count, random)]
+        if "zh" in languages:
+            rounds.append(pairs.finishing(matters, count * 2 // 5, random))
+        save(name, encoder, languages, fit_adapter(models.fetch(model), encoder.tokenizer, rounds, recipe))
 
 
 if __name__ == "__main__":

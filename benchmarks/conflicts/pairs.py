@@ -107,3 +107,11 @@ def mixture(data: Path, matters: Sequence[Matter], languages: Sequence[str], cou
     pairs += written([matter for matter in matters if matter.language == "en"], left * 72 // 100, random)
     pairs += random.choices(split(labelled(data, "dnli"))[0], k=min(left * 14 // 100, 30_000))
     return pairs + random.choices(list(chatted(data, random)), k=count - len(pairs))
+
+
+def finishing(matters: Sequence[Matter], count: int, random: Random) -> list[Pair]:
+    """A second round for the multilingual adapter: mostly Chinese, with the largest tables drawn most."""
+    in_chinese = [matter for matter in matters if matter.language == "zh"]
+    largest = [matter for matter in in_chinese if matter.weight > 3.3]
+    rounds = ((largest, count // 2), (in_chinese, count // 4), (matters, count // 4))
+    return [pair for among, size in rounds for pair in written(among, size, random)]

@@ -44,18 +44,21 @@ class Reader(nn.Module):
         return self.head(torch.hstack([u, v, u * v, abs(u - v)]))[:, 0].float()
 
 
-def fit_adapter(folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair], recipe: Recipe) -> dict[str, np.ndarray]:
+def fit_adapter(
+    folder: Path, tokenizer: Tokenizer, rounds: Sequence[list[Pair]], recipe: Recipe
+) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
-    reader = fit_reader(folder, tokenizer, pairs, recipe)
+    reader = Reader(folder, recipe)
+    for pairs in rounds:
+        fit_reader(reader, tokenizer, pairs, recipe)
     weights = reader.bert.changes | reader.head.state_dict(prefix="head.")
-    weights |= fit_screen(folder, tokenizer, Random(0).choices(pairs, k=max(12_000, len(pairs) // 4))).state_dict(
-        prefix="screen."
-    )
+    weights |= fit_screen(
+        folder, tokenizer, Random(0).choices(rounds[0], k=max(12_000, len(rounds[0]) // 4))
+    ).state_dict(prefix="screen.")
     return {name: value.detach().half().cpu().numpy() for name, value in weights.items()}
 
 
-def fit_reader(folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair], recipe: Recipe) -> Reader:
-    reader = Reader(folder, recipe)
+def fit_reader(reader: Reader, tokenizer: Tokenizer, pairs: Sequence[Pair], recipe: Recipe) -> None:
     ids, types = tokenise(tokenizer, pairs)
     labels = torch.tensor([float(pair.conflict) for pair in pairs], device=DEVICE)
     labels = labels * (1 - 2 * recipe.smoothing) + recipe.smoothing
@@ -65,7 +68,6 @@ def fit_reader(folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair], recipe
         return binary_cross_entropy_with_logits(reader(ids[rows, :width], types[rows, :width]), labels[rows])
 
     _descend(reader, (loss(*batch) for batch in batches), len(batches), recipe.rate, recipe.decay)
-    return reader
 
 
 def fit_screen(folder: Path, tokenizer: Tokenizer, pairs: Sequence[Pair]) -> nn.Module:

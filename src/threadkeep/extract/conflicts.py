@@ -35,7 +35,7 @@ NOTES = Bars(screen=-4, read=0.4, misses=2)
 CHINESE_NOTES = NOTES._replace(read=0)  # the multilingual adapter's scores run lower
 # A chat yields hundreds of loosely worded claims a person, nearly all of them compatible.
 CHATS = Bars(screen=-0.5, read=2.2, misses=1)
-CHATS_ON_ONE_ASPECT = Bars(screen=-2, read=0.8, misses=2)
+CHATS_ON_ONE_ASPECT = NOTES._replace(read=0.9)
 _CHANGEABLE = frozenset(["identity", "occupation", "health", "allergy", "decision", "opt-out"])
 
 

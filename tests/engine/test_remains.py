@@ -149,6 +149,19 @@ def test_a_member_who_forgets_a_shared_episode_forgets_their_own_part_of_it(keep
     assert (receipt.memory_ids, said(keep, group_id="team")) == ([episode.id], ["I play the oboe."])
 
 
+def test_what_lost_to_a_deleted_group_is_current_again(keep):
+    keep.add_note("I love ramen.", user_id="ada", occurred_at=MONDAY - timedelta(1))
+    keep.import_chat(chat("g", "ada: I hate ramen."), "assistant")
+    [conflict] = keep.conflicts(user_id="ada").conflicts
+    keep.resolve(conflict.id, user_id="ada", winner_id=conflict.sides[0].id)
+
+    keep.delete_group("g")
+
+    assert texts(keep.recall("ramen", user_id="ada")) == ["I love ramen."]
+    keep.import_chat(chat("g", "ada: I hate ramen."), "assistant")
+    assert keep.conflicts(user_id="ada").total == 1
+
+
 def test_a_pii_note_keeps_no_earlier_text_even_as_it_loses_its_tag(keep, remains):
     note = keep.add_note("My passport is Quinoa77.", user_id="ada", tags=["pii"]).memory
 

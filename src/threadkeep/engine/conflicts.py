@@ -92,6 +92,13 @@ def undo(db: Transaction, conflict: StoredConflict) -> None:
     sources.apply_retirements(db, corrections.undo(db, conflict.id), "restored")
 
 
+def undo_wins(db: Transaction, claim_ids: Collection[int]) -> None:
+    """For claims that are to go as if they had never been made: what they beat is current again."""
+    for conflict in links.load_conflicts(db, {link.conflict_id for link in links.of_claims(db, claim_ids)}).values():
+        if conflict.winner_id in claim_ids:
+            undo(db, conflict)
+
+
 class _Disputes:
     """Conflicts as far as one scope can see them. A person's own scope holds only the conflicts about them."""
 

@@ -103,6 +103,7 @@ def delete_group(engine: Engine, group_id: str, request: Removal) -> Receipt:
             engine.refuse_pinned("delete a shared group")
         humans = [member.person_id for member in people.in_spaces(db, found) if not member.participant.assistant]
         words = [group_id, *(space.body["name"] or "" for space in spaces.load(db, found).values())]
+        conflicts.undo_wins(db, {claim.id for claim in listing.of_kinds(db, found, FACT, FORESIGHT)})
         person = humans[0] if len(humans) == 1 else 0
         return Outcome(_remove_spaces(db, found), words=words, gone=set(found), person=person)
 

@@ -15,7 +15,7 @@ from threadkeep.model.notes import PII, AddedNote, NewNote
 from threadkeep.model.privacy import CorrectRequest, Receipt, RemoveRequest
 from threadkeep.model.rows import EPISODE, NOTE
 from threadkeep.model.scope import ScopeRequest
-from threadkeep.store import history, links, memories
+from threadkeep.store import history, memories
 from threadkeep.store.corrections import Correction
 from threadkeep.store.records import Record
 from threadkeep.store.transaction import Transaction
@@ -32,10 +32,7 @@ def reject(engine: Engine, request: RemoveRequest) -> Receipt:
         if wrong := [record.id for record in named if not record.is_claim]:
             raise InvalidInput(f"Only facts and foresight can be rejected, and memory {wrong[0]} is neither.")
         claims = _with_repeats(db, scope, named)
-        ids = {claim.id for claim in claims}
-        for conflict in links.load_conflicts(db, {link.conflict_id for link in links.of_claims(db, ids)}).values():
-            if conflict.winner_id in ids:
-                conflicts.undo(db, conflict)
+        conflicts.undo_wins(db, {claim.id for claim in claims})
         removed = sources.reject(db, [Correction(claim.source_id or 0, *claim.span) for claim in claims])
         return _outcome(scope, named, removed)
 

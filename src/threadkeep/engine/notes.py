@@ -158,7 +158,7 @@ def _expiry(engine: Engine, note: Record) -> int | None:
 
 
 def _update(engine: Engine, db: Transaction, note: Record, change: NoteChange) -> list[str]:
-    stored = note.body | {"importance": note.importance}
+    stored, was_sensitive = note.body | {"importance": note.importance}, PII in note.body["tags"]
     given = change.model_dump(exclude_none=True)
     given |= masked_json(db, {name: given[name] for name in given.keys() & {"text", "metadata"}})[0]
     diff = {name: {"old": stored[name], "new": value} for name, value in given.items() if value != stored[name]}
@@ -172,6 +172,6 @@ def _update(engine: Engine, db: Transaction, note: Record, change: NoteChange) -
     if "text" in diff:
         spaces.change(db, note.space_id, **weigh(spaces.load(db, [note.space_id])[note.space_id], [note.text]))
     history.add_revision(db, note.id, "updated", diff)
-    if PII in (*stored["tags"], *note.body["tags"]):
+    if was_sensitive or PII in note.body["tags"]:
         history.drop_earlier_text(db, note.id)
     return list(diff)

@@ -38,7 +38,7 @@ def recall(engine: Engine, request: RecallRequest, already_said: str | None = No
             hits.append(hit)
             if companion := records.get(ranked.companion or 0):
                 companions[hit.id] = Memory(**view.fields(companion))
-    if any(space.encoder and space.encoder not in engine.encoders for space in scope.spaces.values()):
+    if any(id and id not in engine.encoders for id in {space.encoder for space in scope.spaces.values()}):
         found.warnings.append(OTHER_ENCODER)
     if any(not scope.spaces[records[hit.id].space_id].encoder for hit in hits):
         found.warnings.append(NOT_ENCODED)

@@ -19,7 +19,9 @@ class Memory(BaseModel):
     text: str
     subject: str | None = Field(default=None, description="The end user that it is about, or who said it")
     group_id: str | None = None
-    message_ids: list[str] = Field(default=[], description="The caller's ids of the messages that it comes from")
+    message_ids: list[str] = Field(
+        default_factory=list, description="The caller's ids of the messages that it comes from"
+    )
     time: datetime = Field(description="When it was said; for a repeated claim, most recently")
     start: date | None = Field(default=None, description="The first day that it is about, or valid on")
     end: date | None = Field(default=None, description="The last day that it is about, or valid on")
@@ -27,9 +29,13 @@ class Memory(BaseModel):
     speaker: str | None = Field(default=None, description="The name of whoever said it")
     title: str | None = Field(default=None, description="An episode's title")
     first_time: datetime | None = Field(default=None, description="When an episode began, or a claim was first made")
-    source_ids: list[int] = Field(default=[], description="The ids of the messages and notes that it comes from")
+    source_ids: list[int] = Field(
+        default_factory=list, description="The ids of the messages and notes that it comes from"
+    )
     episode_id: int | None = Field(default=None, description="The episode that a message or claim belongs to")
-    replies_to: list[str] = Field(default=[], description="The caller's ids of the messages that a message answers")
+    replies_to: list[str] = Field(
+        default_factory=list, description="The caller's ids of the messages that a message answers"
+    )
     quote: str | None = Field(default=None, description="The words that a claim was drawn from")
     category: Category | None = None
     aspect: str | None = Field(default=None, description="The profile heading that a claim belongs under")
@@ -37,10 +43,10 @@ class Memory(BaseModel):
     status: Status | None = Field(
         default=None, description="Where a foresight stands, or `retired`. A message or note shows that of its claims"
     )
-    conflict_ids: list[int] = Field(default=[], description="The open conflicts that it is a side of")
+    conflict_ids: list[int] = Field(default_factory=list, description="The open conflicts that it is a side of")
     importance: float = 0.5
-    tags: list[str] = []
-    metadata: dict[str, Any] = {}
+    tags: list[str] = Field(default_factory=list)
+    metadata: dict[str, Any] = Field(default_factory=dict)
     source: str | None = Field(default=None, description="A note's label for where it came from")
     event_type: str | None = None
     made_by: str | None = Field(default=None, description="For an episode or claim: `rules`, or the LLM's name")

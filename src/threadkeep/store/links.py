@@ -67,15 +67,15 @@ def add(db: Transaction, new: Sequence[Link]) -> None:
 
 
 def of_claims(db: Transaction, claim_ids: Collection[int]) -> list[Link]:
-    return list(map(Link._make, db.run(_OF_CLAIMS, ids=claim_ids))) if claim_ids else []
+    return list(map(Link._make, db.run(_OF_CLAIMS, ids=claim_ids).all())) if claim_ids else []
 
 
 def of_conflicts(db: Transaction, conflict_ids: Collection[int]) -> list[Link]:
-    return list(map(Link._make, db.run(_OF_CONFLICTS, ids=conflict_ids)))
+    return list(map(Link._make, db.run(_OF_CONFLICTS, ids=conflict_ids).all()))
 
 
 def within(db: Transaction, space_ids: Collection[int]) -> list[Link]:
-    return list(map(Link._make, db.run(_WITHIN, spaces=space_ids)))
+    return list(map(Link._make, db.run(_WITHIN, spaces=space_ids).all()))
 
 
 def remove_updates_by(db: Transaction, claim_ids: Collection[int]) -> None:

@@ -61,19 +61,19 @@ def notes_key(db: Transaction, person: int) -> str:
 
 
 def named(db: Transaction, group_ids: Collection[str]) -> list[Header]:
-    return list(map(Header._make, db.run(_NAMED, keys=[group_key(db, group_id) for group_id in group_ids])))
+    return list(map(Header._make, db.run(_NAMED, keys=[group_key(db, group_id) for group_id in group_ids]).all()))
 
 
 def everything(db: Transaction) -> list[Header]:
-    return list(map(Header._make, db.run(_ALL)))
+    return list(map(Header._make, db.run(_ALL).all()))
 
 
 def shared(db: Transaction) -> list[Header]:
-    return list(map(Header._make, db.run(_SHARED)))
+    return list(map(Header._make, db.run(_SHARED).all()))
 
 
 def of_member(db: Transaction, person: int) -> list[Header]:
-    return list(map(Header._make, db.run(_OF_MEMBER, person=person)))
+    return list(map(Header._make, db.run(_OF_MEMBER, person=person).all()))
 
 
 def load(db: Transaction, ids: Collection[int]) -> dict[int, Space]:

@@ -29,7 +29,7 @@ def episode(turns, claims=None):
 
 def test_an_account_says_who_talked_about_what_and_what_came_of_it():
     turns = talk(
-        "ada: Morning! The office lease ends in June.",
+        "ada: Morning! The office lease is up in June.",
         "ben: oh no",
         "ben: The landlord wants a higher rent for a new office lease.",
         "ada: OK, let's move to the harbour building.",
@@ -39,20 +39,20 @@ def test_an_account_says_who_talked_about_what_and_what_came_of_it():
     written = episode(turns, {3: [decision]})
     assert written.title == "Decision to move to the harbour building"
     assert written.text.startswith("On 3 March 2025, Ada and Ben talked about the office lease")
-    assert "Ada said that the office lease ends in June." in written.text
+    assert "Ada said that the office lease is up in June." in written.text
     assert written.text.endswith("Ada decided to move to the harbour building.")
     assert "Morning" not in written.text
 
 
-def test_an_assistants_episode_is_named_for_the_task_and_gives_the_advice():
-    written = episode(
-        talk(
-            "ada: I'm trying to repot my fig tree, but the roots are tangled.",
-            "bot: Certainly! Here's how.\n\n### Steps\n1. **Soak**: Soak your fig tree's roots in warm water first.",
-        )
+def test_an_assistants_episode_is_named_for_the_task_and_outlines_a_long_reply():
+    question, reply = talk(
+        "ada: I'm trying to repot my fig tree, but the roots are tangled.",
+        "bot: Certainly! Here's how.\n\n1. **Soak the roots**: Use warm water.\n2. **Trim dead ends**: Be gentle.",
     )
+    written = episode([question, reply])
     assert written.title == "Repot the fig tree"
-    assert written.text.endswith("The assistant advised Ada to soak their fig tree's roots in warm water first.")
+    assert written.text.endswith("The assistant's reply covered “Soak the roots” and “Trim dead ends”.")
+    assert "Soak" not in episode([question, replace(reply, rejected=((29, 43),))]).text
 
 
 def test_an_assistant_saying_the_question_back_is_no_answer():
@@ -60,14 +60,43 @@ def test_an_assistant_saying_the_question_back_is_no_answer():
     reply = (
         "bot: Protecting your writing time from meetings takes planning. Block the first two hours in your calendar."
     )
-    assert episode(talk(question, reply)).text.endswith("advised Ada to block the first two hours in their calendar.")
+    assert episode(talk(question, reply)).text.endswith("replied: “Block the first two hours in your calendar.”")
+
+
+def test_sentences_that_do_not_stand_alone_are_left_out():
+    written = episode(
+        talk(
+            "ada: I started a pottery course at the town library.",
+            "ben: The pottery course sounds like a wonderful creative outlet.",
+            "ada: A lot of the clay bowls that people in the course to try",
+            "ada: She showed the pottery class a new glaze.",
+        )
+    )
+    assert written.title == "“I started a pottery course at the town library”"
+    assert written.text.endswith("Ada said that they started a pottery course at the town library.")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The style guide has been released.", True),
+        ("Added two tests to the billing suite", True),
+        ("Where are we on the timetable?", True),
+        ("I took the bus I had a flat tyre", False),
+        ("I left the keys in the", False),
+        ("Because the roof leaks", False),
+        ("I'll stay positive and keep going", False),
+    ],
+)
+def test_a_sound_sentence_is_finished_and_names_something(sentence, expected):
+    assert english.is_sound(sentence) is expected
 
 
 def test_a_chinese_episode_is_chinese():
     written = episode(talk("ada: 大家早！新店的菜单定稿了。", "ben: 我明天把菜单发给印刷厂。"))
     assert written.title == "新店的菜单定稿了"
-    assert written.text.startswith("2025年3月3日，Ada和Ben谈到了")
-    assert written.text.endswith("Ada说，新店的菜单定稿了。Ben说，自己2025年3月4日把菜单发给印刷厂。")
+    assert written.text.startswith("2025年3月3日，Ada和Ben")
+    assert written.text.endswith("Ada说，新店的菜单定稿了。Ben说：“我明天把菜单发给印刷厂。”")
 
 
 def test_another_language_is_quoted():
@@ -90,8 +119,8 @@ def test_rejected_words_and_code_stay_out():
 
 
 def test_only_a_date_that_needs_no_guess_is_resolved():
-    text = episode(talk("ada: The roof repair starts tomorrow, and the market opens on the 12th.")).text
-    assert "starts on 4 March 2025, and the market opens on the 12th" in text
+    text = episode(talk("ada: The roof repair starts tomorrow and the market opens on the 12th.")).text
+    assert "starts on 4 March 2025 and the market opens on the 12th" in text
 
 
 def test_a_claim_stands_for_its_sentence():
@@ -108,13 +137,16 @@ def saying(words, manner="says"):
 @pytest.mark.parametrize(
     ("words", "manner", "expected"),
     [
-        ("I can't come because I was ill.", "says", "Ada said that they cannot come because they were ill."),
-        ("I'm probably up at 6 am", "adds", "Ada added that they are probably up at 6 am."),
-        ("We sell in the US.", "says", "Ada said that they sell in the US."),
-        ("I liked your draft.", "replies", "Ada replied that they liked Ben's draft."),
+        (
+            "I can't come to the gig because I was ill.",
+            "says",
+            "Ada said that they cannot come to the gig because they were ill.",
+        ),
+        ("Can you wake me at 6 am?", "asks", "Ada asked Ben to wake them at 6 am."),
+        ("We sell in the US.", "says", None),
+        ("I liked your draft.", "replies", None),
         ("Can you send me the invoice?", "asks", "Ada asked Ben to send them the invoice."),
-        ("How do I renew my passport?", "asks", "Ada asked how to renew their passport."),
-        ("Let's hire a van.", "says", "Ada proposed that they hire a van."),
+        ("Let's hire a van.", "decides", "Ada decided to hire a van."),
         ("I told them that they were late.", "says", None),
         ("I think you are wrong.", "says", None),
         ('The note says "I quit" in red.', "says", None),
@@ -131,12 +163,12 @@ def test_speech_is_reported_only_where_its_sense_is_safe(words, manner, expected
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("我把你的书还了", "Ada说，自己把Ben的书还了。"),
-        ("给我发一份报价", "Ada请Ben给自己发一份报价。"),
+        ("报价已经发了", "Ada说，报价已经发了。"),
+        ("我把你的书还了", None),
         ("他说“我不去”", None),
     ],
 )
-def test_chinese_speech_changes_only_its_pronouns(words, expected):
+def test_chinese_speech_is_reported_only_if_no_word_must_change(words, expected):
     assert chinese.report(saying(words)) == expected
 
 
@@ -144,9 +176,9 @@ def test_chinese_speech_changes_only_its_pronouns(words, expected):
     ("sentence", "expected"),
     [
         ("So the ferry booking app is happening", ["the ferry booking app"]),
-        ("I want to see the crew use the scanner", ["the crew", "the scanner"]),
+        ("I want to see the crew use the scanner", []),
         ("We had a great time in New York", ["New York"]),
-        ("Many brands contain peanuts", ["brands"]),
+        ("The log panel contains phone numbers", []),
         ("That is really lovely", []),
     ],
 )

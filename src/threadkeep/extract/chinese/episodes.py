@@ -29,19 +29,17 @@ REACTION = re.compile(
 POINTER = re.compile(r"^.{0,5}?(?:(?<![其吉])[他她它]|[这那](?:[些样种里边版家不]|个(?![周月星礼])))")
 PADDING = re.compile(
     r"^(?:(?:[嗯哦啊哈哇好对行]+[的了啊]?|是的|收到|明白|同意|OK|有道理|就这么定了?|可以|好消息|抱歉[^，,]{0,3}|另外|还有|实际上|其实|不过|大家好|(?:各位|大家)早)"
-    r"[，,！!：: ]+|那(?=就)|但是|可是|所以|只是)+"
+    r"[，,！!：: ]+|那(?=就)|而且|但是?|可是|所以|只是)+"
     r"|(?:[啊呀啦哦哈嘛吧呗]|\s?[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]){1,9}[。！!]*$"
 )
-CLAUSE_END = re.compile("[；;]|，(?=但|而且|所以|我|请|可以|你)")
+CLAUSE_END = re.compile("[；;]|，(?=但|而且|所以|我|咱|请|可以|你)")
 CHANGE_OF_TOPIC = re.compile(r"^\W*(?:哦?对了|另外|顺便[问说]|话说|换个话题|还有一?[个件](?:事|问题)|再问)")
 SECOND_PERSON = re.compile("(?<!迷)你|您")
 FIRST_PERSON = re.compile("我")
 QUESTION = re.compile(r"[?？吗]\W*$")
 
 _VERBS = {"says": "说", "adds": "还说", "replies": "回答说", "asks": "问", "decides": "表示"}
-_WE = re.compile("我们|咱们?")
-_SELF = re.compile("(?<![自忘])我(?!国)")
-_REQUEST = re.compile("(?:请|麻烦)你?(?![假客问])|我(?:想让|想请|希望|需要)你|(?=再?(?:给|帮|告诉)我)")
+_PERSONAL = re.compile("[我咱你您]")
 _NOUN_TAGS = frozenset(("n", "nr", "nrt", "ns", "nt", "nz", "vn", "eng"))
 _NOT_TOPICS = STOP_WORDS | {
     *("问题", "时间", "东西", "事情", "情况", "感觉", "建议", "地方", "方面", "大家", "意思", "内容", "方式", "小时"),
@@ -54,10 +52,17 @@ def is_whole(sentence: str) -> bool:
     return len(sentence) > 6
 
 
+def is_sound(sentence: str) -> bool:
+    """Chinese drops subjects and joins clauses with commas, so little can be told from its form."""
+    return is_whole(sentence) and not sentence.endswith(("：", ":", "…", "，", "、"))
+
+
 def topics(sentence: str) -> Iterator[str]:
-    """Nouns, with those next to them."""
+    """Compounds of nouns, and the names of places."""
     for is_noun, run in groupby(tagged_words(sentence), _is_noun):
-        if is_noun and len(phrase := "".join(word for word, _ in run)) <= (16 if phrase.isascii() else 8):
+        words, tags = zip(*run, strict=True)
+        phrase = "".join(words)
+        if is_noun and not phrase.isascii() and (3 <= len(phrase) <= 8 or tags == ("ns",)):
             yield phrase
 
 
@@ -78,21 +83,12 @@ def call(name: str) -> str:
 
 
 def report(saying: Saying) -> str | None:
-    """Verbs do not inflect, so only the pronouns change."""
-    words, listener = saying.words.rstrip("。！!？?；;，, "), saying.listener
-    if (
-        saying.manner == "asks"
-        or re.search('[？?]|["“][^"”]*[我你]|你们|他们.*我们|我们.*他们', words)
-        or (SECOND_PERSON.search(words) and not listener)
-    ):
+    """Only words that need no change."""
+    words = saying.words.rstrip("。！!；;，, ")
+    if saying.manner == "asks" or _PERSONAL.search(words) or re.search("[？?：]", words):
         return None
-    verb = "决定，" if saying.manner == "decides" and words.startswith("就") else f"{_VERBS[saying.manner]}，"
-    if request := _REQUEST.match(words):
-        if not listener:
-            return None
-        verb, words = f"请{listener}", words[request.end() :]
-    words = _SELF.sub("自己", _WE.sub("他们", words)).replace("自己自己", "自己")
-    return f"{saying.speaker}{verb}{SECOND_PERSON.sub(lambda _: listener or '', words)}。"
+    verb = "决定" if saying.manner == "decides" and words.startswith("就") else _VERBS[saying.manner]
+    return f"{saying.speaker}{verb}，{words}。"
 
 
 def quote(saying: Saying) -> str:
@@ -100,16 +96,18 @@ def quote(saying: Saying) -> str:
     return f"{saying.speaker}{_VERBS[saying.manner]}：“{saying.words}{mark}”"
 
 
+def outline(speaker: str, points: Sequence[str]) -> str:
+    return f"{speaker}的回答要点包括{_listed([f'“{point}”' for point in points])}。"
+
+
 def headline(saying: Saying) -> str | None:
-    """The sentence or its first clause, if that opens with what it is about and needs no word of who said it."""
+    """The sentence itself, if it names something and needs no word of who said it."""
     words = saying.words.rstrip("。！!；; ")
-    words = words if len(words) <= TITLE_LENGTH else words.partition("，")[0]
-    if re.search("[我咱你您]|^如果|^要是", words):
+    if _PERSONAL.search(words):
         return None
     if saying.manner == "decides":
         return re.sub("^就(?:定(?!在|为))?", lambda start: "决定选" if start[0] == "就定" else "决定", words)
-    nouns = [_is_noun(word) for word in tagged_words(words)]
-    return words if len(words) >= 6 and any(nouns if saying.manner == "asks" else nouns[:2]) else None
+    return words if any(map(_is_noun, tagged_words(words))) else None
 
 
 def title(about: Sequence[str]) -> str:

@@ -10,10 +10,13 @@ from threadkeep.extract.saying import Saying
 from threadkeep.language.english.date_words import MONTH_NAMES
 from threadkeep.language.words import terms
 
-headline, is_whole, topics = reporting.headline, reporting.is_whole, noun_phrases.topics
+headline, is_sound, is_whole, topics = reporting.headline, reporting.is_sound, reporting.is_whole, noun_phrases.topics
 
 SENTENCE_LENGTH = 220  # characters
-TITLE_LENGTH = 80
+TITLE_LENGTH = 90
+
+_QUESTION_OPENS = r"(?:can|could|do|will|would|should|is) (?:you|I|it|this|that)\b"
+_SPLICED_QUESTION = re.compile(rf"^((?:I|My)\b.*?), (?:so )?({_QUESTION_OPENS}[^?]*)\??$")
 
 PLEASANTRY = re.compile(
     r"^\W*(?:hi+|hey+|hello|yo|(?:good )?(?:morning|evening|afternoon|night)|thanks?|thx|ty|cheers|bye|goodbye"
@@ -23,9 +26,11 @@ PLEASANTRY = re.compile(
     r"|(?:i['’]m|i am) (?:doing|good)\b)\b"
     r"|\bhow(?:['’]s| is| are| have| was|['’]ve) (?:you|it going|things|your (?:day|week)|everything|life)"
     r"|\b(?:what['’]s (?:up|new)|thank(?:s| you)|let me know|anything else|feel free|(?:how|what) about you"
-    r"|would you like me|(?:can|happy to) help (?:you|with)|several (?:steps|strategies)|step.by.step|right track"
+    r"|would you like me|(?:can|happy to) help (?:you|with)|right track|several (?:steps|strategies|ways|factors|key)"
     r"|let['’]s (?:go through|walk|break|look|dive|take a look|explore|review)|well done"
-    r"|great (?:way|start|idea|opportunity)|is crucial)\b",
+    r"|(?:great|fantastic|good) (?:way|start|idea|opportunity|choice)|our (?:chat|conversation)"
+    r"|message was deleted|glad to|can be (?:challenging|tricky)|agree more|see you|(?:chat|talk) again"
+    r"|i['’]m sure|i (?:\w+ )?agree|your advice|(?:is|are) (?:crucial|essential|key|important))\b",
     re.IGNORECASE,
 )
 GREETING = re.compile(r"^\W*(?:hi+|hey+|hello|hiya|yo|(?:good )?(?:morning|afternoon|evening))\b|\bhow are you", re.I)
@@ -42,24 +47,25 @@ REACTION = re.compile(
     re.IGNORECASE,
 )
 POINTER = re.compile(
-    r"^(?:feels|sounds|looks|seems|works|makes)\b"
-    r"|^(?:\S+ ){0,5}?(?:its?|thats|they(?:ll|re)?|them|their|he|she|him|his|her|ones?|these|those|both|either"
-    r"|the others?|following"
-    r"|there(?! is| are|['’]s)"
-    r"|(?:this|that)(?! (?:week|month|year|morning|summer|i|we|the|my)))\b|\b(?:with|about|do|like) (?:that|this)\W*$",
+    r"^(?:feels|works|makes|here)\b|\b(?:sounds|looks|seems) (?!to\b)|\b(?:following|above|below)\b(?! (?:the|a|\d))"
+    r"|^(?:(?!, | (?:and|but|so|because|when|if) ).)*?\b(?:its?|thats|they(?:ll|re)?|them|he|she|him|his|her|these"
+    r"|ones?(?! of)|those|either|the others?|there(?! is| are|['’]?s)|this(?! week| month| year| morning| afternoon))\b"
+    r"|^(?:I|we)\b(?:(?!, \w+ you\b).)*\b(?:he|she|him|they|them|their|both|about it)\b"
+    r"|^(?:\w+ ){0,2}(?:that|their|both)\b(?! (?:i|we|the|my)\b)"
+    r"|\b(?:with|about|do|like|of|for|to|use|so) (?:that|this)\b(?! (?:week|month|year))",
     re.IGNORECASE,
 )
 PADDING = re.compile(
-    r"^(?:\W*(?:(?:wow|oh+|ooh|ah|aw+|hm+|um|ugh|yeah?|yes|yep|haha\w*|lol|ok|okay|and|but|also|btw|by the way"
-    r"|anyways?|however|certainly|absolutely|honestly|unrelated|heads up|so(?! (?:far|many|much)))\b[\s,!:.–—-]+"
+    r"^(?:\W*(?:(?:wow|oh+|ooh|ah|aw+|hm+|um|ugh|yeah?|yes|yep|haha\w*|lol|ok|okay|and|but|also|btw|by the way|however"
+    r"|anyways?|additionally|certainly|absolutely|honestly|unrelated|heads up|so(?! (?:far|many|much)))\b[\s,!:.–—-]+"
     r"|(?:no|well|sure|first|next|then|finally|now|plus|actually|agreed|got it|sorry|thanks|hey|hi|\w+ question), ))+"
     r"|(?:[\s,]+(?:lol|haha\w*|btw|though|tho|too|as well)|\s*[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]|\s:\))"
     r"{1,9}[.!]*$",
     re.IGNORECASE,
 )
 CLAUSE_END = re.compile(
-    r", (?=(?:and|but|so) (?:I|we|it|my|now)\b|(?:can|could) you\b|which\b"
-    r"|considering|especially|given that)|; | [-–—] (?=I\b)"
+    rf", (?=(?:and|but|so) (?:I|we|it|my|the|now)\b|{_QUESTION_OPENS}|which\b"
+    r"|considering|especially|given that)|; | (?=and (?:now|then) (?:I|we) )| [-–—] (?=I\b)"
 )
 CHANGE_OF_TOPIC = re.compile(
     r"^\W*(?:\w+\W+){0,2}?(?:by the way|btw|on an?(?:other| different| separate) note|unrelated|separately|heads up"
@@ -94,8 +100,13 @@ def report(saying: Saying) -> str | None:
 
 
 def quote(saying: Saying) -> str:
-    mark = "" if saying.words.rstrip('"”').endswith(tuple(".!?…")) else "?" if saying.manner == "asks" else "."
-    return f"{saying.speaker} {reporting.VERBS[saying.manner]}: “{_capital(saying.words)}{mark}”"
+    words = _SPLICED_QUESTION.sub(lambda parts: f"{parts[1]}. {_capital(parts[2])}?", _capital(saying.words))
+    mark = "" if words.rstrip("’").endswith(tuple(".!?…")) else "?" if saying.manner == "asks" else "."
+    return f"{saying.speaker} {reporting.VERBS[saying.manner]}: “{words}{mark}”"
+
+
+def outline(speaker: str, points: Sequence[str]) -> str:
+    return f"{speaker}'s reply covered {_listed([f'“{point}”' for point in points])}."
 
 
 def title(about: Sequence[str]) -> str:

@@ -32,7 +32,6 @@ class Bars(NamedTuple):
 
 
 NOTES = Bars(screen=-4, read=0.4, misses=2)
-CHINESE_NOTES = NOTES._replace(read=0)  # the multilingual adapter's scores run lower
 # A chat yields hundreds of loosely worded claims a person, nearly all of them compatible.
 CHATS = Bars(screen=-0.5, read=2.2, misses=1)
 CHATS_ON_ONE_ASPECT = NOTES._replace(read=0.9)
@@ -89,7 +88,7 @@ class Judge:
 
 def _bars(claim: Statement, other: Statement) -> Bars:
     if claim.is_note:
-        return CHINESE_NOTES if language_of(claim.quote) == "zh" else NOTES
+        return NOTES
     is_alike = claim.claim.aspect == other.claim.aspect and claim.claim.aspect in _CHANGEABLE
     return CHATS_ON_ONE_ASPECT if is_alike else CHATS
 

@@ -19,7 +19,7 @@ from threadkeep.recall.ranker import Network, Ranker, Round, as_matrix, candidat
 from threadkeep.recall.signals import Associations, Signals, signals_of
 from threadkeep.settings import ENGLISH_ENCODER
 
-NOTES_WEIGHT = 0.5  # they repeat the chats' questions
+NOTES_WEIGHT = 0.3  # they repeat the chats' questions
 ASSOCIATION_PENALTY = 5
 CALIBRATED_HITS = 20
 SMALL_SCOPES = (1, 2, 4, 8, 16, 32)

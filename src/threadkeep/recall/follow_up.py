@@ -31,8 +31,7 @@ class FollowUp:
     def signals(self) -> list[Array]:
         places, first = self.pool.places, self._first
         found = [each[places] for each in self._found]
-        behind = first.scores[places] - first.scores[first.places[0]]
-        return [behind, found[0] - first.survey.meaning[places], *found, *map(standardised, found)]
+        return [self.pool.behind, found[0] - first.survey.meaning[places], *found, *map(standardised, found)]
 
     def _bare_topic(self) -> Array:
         return self._meaning({space: query[1:] for space, query in self._first.matches.question.vectors.items()})

@@ -22,18 +22,6 @@ class Likeness:
         times = pool.timeline["time"][places] * pool.is_message  # the order of notes means nothing
         leading = times[:LEADERS, None]
         self._relations = np.array([pool.behind[:LEADERS, None] > pool.behind, leading < times, leading > times])
-        # An entry for each distinct term of each candidate, ordered by term and then by time.
-        opening, by_time = pool.opening_terms, np.lexsort([places, times])
-        pairs = np.sort(opening.values.astype(np.int64) << 16 | by_time.argsort()[opening.owners])
-        pairs = pairs[changes(pairs)]
-        self._owners, self._is_earliest = by_time[pairs & 0xFFFF], changes(pairs >> 16)
-        self._columns = self._is_earliest.cumsum() - 1
-
-    def novelty(self) -> list[Array]:
-        """A thing is told in full when it first comes up, and only alluded to afterwards."""
-        pool = self._pool
-        new = np.bincount(self._owners[self._is_earliest], minlength=len(pool.places)) * pool.is_message
-        return [np.log1p(new), new / (pool.opening_terms.counts + 2)]
 
     def in_meaning(self) -> list[Array]:
         vectors = self._pool.vectors
@@ -66,7 +54,10 @@ class Likeness:
 
     def _word_overlap(self) -> Array:
         """The cosine of their terms, each weighed by how rare it is among the candidates."""
-        count, columns, owners = len(self._pool.places), self._columns, self._owners
+        opening, count = self._pool.opening_terms, len(self._pool.places)
+        pairs = np.sort(opening.values.astype(np.int64) << 16 | opening.owners)
+        pairs = pairs[changes(pairs)]  # one for each distinct term of each candidate
+        columns, owners = changes(pairs >> 16).cumsum() - 1, pairs & 0xFFFF
         weights = rarity(np.bincount(columns), count)[columns]
         weights /= np.sqrt(np.bincount(owners, weights * weights, count))[owners]
         # Only the leaders' terms get a row of their own. The rest fall into the first, which is left out.

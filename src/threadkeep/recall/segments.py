@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threadkeep.language import vectors
-from threadkeep.model.rows import EPISODE, Row
+from threadkeep.model.rows import Row
 from threadkeep.recall.arrays import Array, Indexes, Mask, Ragged, runs
 from threadkeep.recall.terms import HEADER, Traits
 
@@ -110,19 +110,6 @@ class Segment:
         )
         terms, spread = np.unique((pairs >> 32).astype(np.uint32), return_counts=True)
         return Postings(terms, Ragged.of(pairs.astype(np.int32), spread), np.minimum(counts, 255).astype(np.uint8))
-
-    def claims_of(self, source_ids: Array) -> tuple[Indexes, Indexes]:
-        """For each claim that is drawn from one of them: from which, and its row."""
-        rows, sources = self._claims_by_source
-        starts = sources.searchsorted(source_ids)
-        counts = sources.searchsorted(source_ids, "right") - starts
-        return np.arange(len(source_ids)).repeat(counts), rows[runs(starts, counts)]
-
-    @cached_property
-    def _claims_by_source(self) -> tuple[Indexes, Array]:
-        claims = np.flatnonzero(self.columns["kind"] != EPISODE)
-        rows = claims[self.columns["source"][claims].argsort()]
-        return rows, self.columns["source"][rows]
 
     @cached_property
     def passage_owners(self) -> dict[VectorSpace, Indexes | None]:

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from threadkeep.language.vectors import normalise
-from threadkeep.recall.arrays import Array, among, cosines, group_max
+from threadkeep.recall.arrays import Array, among, group_max
 from threadkeep.recall.likeness import Likeness
 from threadkeep.recall.matching import saturate
-from threadkeep.recall.pool import NEAR, NEXT, OFFSETS, OWN, PREVIOUS, Pool
+from threadkeep.recall.pool import NEXT, OFFSETS, OWN, PREVIOUS, Pool
 
 ASSOCIATION_SCALE = 30  # brings it near to the other signals
-FAR_BEHIND = -15  # stands for the score of a neighbour that does not exist
 
 Signals = dict[str, list[Array]]  # by family; each array has a value for each candidate
 Associations = Mapping[int, Array]  # by encoder, a matrix that turns a question's vector towards what answers its kind
@@ -29,10 +28,8 @@ _WINDOWS = np.array(
 def signals_of(pool: Pool, associations: Associations) -> Signals:
     likeness = Likeness(pool)
     return {
-        "first_score": _first_score(pool),
         "words": _words(pool),
         "meaning": _meaning(pool),
-        "claims": _claims(pool),
         "associations": _associations(pool, associations),
         "neighbours": _neighbours(pool),
         "session": _session(pool),
@@ -41,15 +38,8 @@ def signals_of(pool: Pool, associations: Associations) -> Signals:
         "manner": _manner(pool),
         "shared_meaning": likeness.in_meaning(),
         "shared_words": likeness.in_words(),
-        "novelty": likeness.novelty(),
         "question": _question(pool),
     }
-
-
-def _first_score(pool: Pool) -> list[Array]:
-    beside = pool.scores[pool.around[1:NEAR]] - pool.scores[pool.places[0]]
-    beside = np.where(pool.exists[1:NEAR], np.maximum(beside, FAR_BEHIND), FAR_BEHIND)
-    return [pool.behind, np.log(pool.shares + 1e-9), *beside]
 
 
 def _words(pool: Pool) -> list[Array]:
@@ -75,19 +65,6 @@ def _behind_its_like(pool: Pool, values: Array) -> Array:
     """An assistant's long replies match nearly anything, so they and people's messages are compared apart."""
     kinds = pool.by_assistant.astype(np.intp)
     return np.asarray(values - group_max(values, kinds, 2, empty=-np.inf)[kinds])
-
-
-def _claims(pool: Pool) -> list[Array]:
-    """A message may speak of several things, and its claims' vectors hold one each."""
-    table, closest = pool.survey.derived, pool.survey.cosines[pool.places]
-    owners, slots = table.claims_of(pool.timeline["id"][pool.places])
-    for space, query in pool.matches.question.vectors.items() if len(slots) else ():
-        passages = table.passages(slots, space)
-        np.maximum.at(closest, owners[passages.owners], cosines(passages.values, query[:1])[:, 0])
-    meaning = pool.survey.standard(closest)
-    dated = group_max(table["last_day"][slots], owners, len(closest)) > 0
-    count = np.log1p(np.bincount(owners, minlength=len(closest))) * pool.is_message
-    return [meaning, meaning - meaning.max(), count, dated * pool.is_message * pool.matches.question.asks_when]
 
 
 def _associations(pool: Pool, associations: Associations) -> list[Array]:

@@ -64,15 +64,6 @@ class Table:
             np.concatenate([counts for _, _, _, counts in found], dtype=np.float32),
         )
 
-    def claims_of(self, source_ids: Array) -> tuple[Indexes, Indexes]:
-        """For each live claim that is drawn from one of them: from which, and its slot."""
-        found = [np.zeros((2, 0), np.intp)]
-        for offset, segment in self.segments():
-            which, rows = segment.claims_of(source_ids)
-            found.append(np.array([which, rows + offset]))
-        which, slots = np.hstack(found)
-        return which[self.alive[slots]], slots[self.alive[slots]]
-
     def cosines(self, query: QueryVectors) -> NDArray[np.float32]:
         """By slot, that of the row's best passage with the first of the query's vectors."""
         found = np.full(self.slots, NO_VECTOR, np.float32)

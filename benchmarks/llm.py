@@ -1,8 +1,8 @@
 """Runs the LLM's whole path against the endpoint in THREADKEEP_LLM_URL, and scores its answers.
 
-    python -m benchmarks.llm FOLDER [--chats 1] [--questions 20] [--enrich]
+    python -m benchmarks.llm FOLDER [--chats 1] [--messages 40] [--questions 20] [--enrich]
 
-FOLDER holds NAME.json in GroupChatFormat beside NAME.questions.jsonl, whose rows have `question`, `answer` and `evidence`.
+FOLDER holds NAME.json in GroupChatFormat, and NAME.questions.jsonl with rows of `question`, `answer` and `evidence`.
 """
 
 import argparse
@@ -52,9 +52,12 @@ def main():
             group_id = keep.import_chat(chat, chat["conversation_meta"]["scene"]).group_id
             if options.enrich:
                 print(keep.enrich().model_dump_json())
-            rows = path.with_suffix(".questions.jsonl").read_bytes().splitlines()[: options.questions]
-            scores += [score(keep, group_id, json.loads(row), messages[-1]["create_time"]) for row in rows]
-        means = {name: round(fmean(each[name] for each in scores), 3) for name in scores[0]}
+            rows = list(map(json.loads, path.with_suffix(".questions.jsonl").read_bytes().splitlines()))
+            if options.messages:  # ask only what the slice can answer
+                kept = {message["message_id"] for message in messages}
+                rows = [row for row in rows if kept.issuperset(row["evidence"])]
+            scores += [score(keep, group_id, row, messages[-1]["create_time"]) for row in rows[: options.questions]]
+        means = {name: round(fmean(each[name] for each in scores), 3) for name in (scores[0] if scores else ())}
         print(json.dumps({"questions": len(scores), **means, **keep.status().enrichment.today.model_dump()}))
 
 

@@ -87,6 +87,8 @@ class Llm:
             content = completion.choices[0].message.content
             use.prompt_tokens += usage.prompt_tokens if usage else prompt.tokens
             use.completion_tokens += usage.completion_tokens if usage else count_tokens(content)
+            if completion.choices[0].finish_reason == "length":
+                raise BadAnswer(f"The LLM's answer was cut off at {prompt.most_tokens} tokens, reasoning included.")
             reply = shape.model_validate_json(content)
         except (AttributeError, IndexError, TypeError, ValidationError):
             raise BadAnswer("The LLM's answer was not the JSON that it was asked for.") from None
@@ -96,6 +98,7 @@ class Llm:
     def _complete(self, prompt: Prompt, shape: type[Shape]) -> Any:
         import openai
 
+        schema = shape.model_json_schema(union_format="primitive_type_array")  # llama.cpp ignores an enum beside anyOf
         try:
             return self._client.chat.completions.create(
                 model=self.name,
@@ -103,7 +106,7 @@ class Llm:
                 max_completion_tokens=prompt.most_tokens,
                 response_format={
                     "type": "json_schema",
-                    "json_schema": {"name": shape.__name__, "schema": shape.model_json_schema(), "strict": True},
+                    "json_schema": {"name": shape.__name__, "schema": schema, "strict": True},
                 },
             )
         except openai.APITimeoutError:

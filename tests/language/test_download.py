@@ -66,7 +66,7 @@ def hub(small_model, tmp_path, monkeypatch):  # noqa: F811
 
 @pytest.mark.parametrize(
     "fault",
-    [(None, "refused"), ("tokenizer.json", "cut off")],
+    [(None, "refused"), ("tokenizer.json", "cut off"), ("model.safetensors", "garbled"), ("tokenizer.json", "garbled")],
     ids=str,
 )
 def test_a_broken_download_gives_one_message_and_the_next_try_succeeds(hub, fault, sqlite_file, tmp_path):

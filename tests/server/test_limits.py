@@ -38,6 +38,7 @@ PAST_A_LIMIT = [
     # It would take gigabytes to find each fault in these.
     ("/v1/forget", {"user_id": "ada", "memory_ids": [[]] * 2_000_000}, "100000 values"),
     ("/memory/bulk-add", {"items": [{"tags": [0] * 2_000_000}]}, "100000 values"),
+    ("/v1/chats?scene=assistant", chat("g") | {"conversation_list": [0] * 3_000_000}, "and 980 more"),
     ("/api/v0/memories", {"refer_list": [0] * 2_000_000}, "100000 values"),
 ]
 

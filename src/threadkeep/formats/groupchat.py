@@ -17,6 +17,9 @@ from threadkeep.model.chats import MAX_ID_LENGTH, MAX_TEXT_LENGTH, Chat, Message
 from threadkeep.model.fields import Id
 from threadkeep.model.imports import DateOrder, ZoneName
 
+MOST_CHECKED = 1000  # messages from the first bad one on, since each fault takes memory to report
+
+_FailFast = Field(fail_fast=True)
 _BlankIsNone = BeforeValidator(lambda value: value or None)
 _Name = Annotated[str, Field(max_length=MAX_ID_LENGTH)]
 
@@ -38,14 +41,14 @@ class UserDetails(Shape):
 
 class ConversationMeta(Shape):
     name: _Name
-    user_details: dict[Id, UserDetails]
+    user_details: Annotated[dict[Id, UserDetails], _FailFast]
     group_id: Annotated[Id | None, _BlankIsNone] = Field(default=None, description="Derived from the chat if absent")
     scene: str | None = Field(default=None, description="Accepted, but the request's own scene decides")
     scene_desc: dict[str, Any] | None = None
     description: str | None = None
     created_at: str | None = None
     default_timezone: Annotated[ZoneName | None, _BlankIsNone] = None
-    tags: list[str] | None = None
+    tags: Annotated[list[str], _FailFast] | None = None
     extra: dict[str, Any] | None = None
 
     def participants(self) -> list[Participant]:
@@ -77,7 +80,7 @@ class ConversationMessage(Shape):
     type: str | None = "text"
     sender_name: _Name | None = None
     role: Literal["user", "assistant"] | None = None
-    refer_list: list[Annotated[Id, BeforeValidator(referred_id)]] | None = Field(
+    refer_list: Annotated[list[Annotated[Id, BeforeValidator(referred_id)]], _FailFast] | None = Field(
         default=None, description="The messages that this one answers: ids, or objects with a `message_id`"
     )
 
@@ -106,6 +109,10 @@ class GroupChatDocument(Shape):
     conversation_list: list[ConversationMessage]
 
 
+class _UpToAFault(GroupChatDocument):
+    conversation_list: Annotated[list[ConversationMessage], _FailFast]
+
+
 def parse(
     document: bytes | str | Mapping[str, Any], scene: Scene, timezone: str | None = None, order: DateOrder | None = None
 ) -> Chat:
@@ -113,9 +120,10 @@ def parse(
     raw = storable(load(document) if isinstance(document, bytes | str) else document)
     context = _context(raw, timezone, order)
     try:
-        valid = GroupChatDocument.model_validate(raw, context=context)
+        valid = _UpToAFault.model_validate(raw, context=context)
     except ValidationError as error:
-        raise InvalidInput("This is not valid GroupChatFormat.", folded(problems_of(error))) from None
+        problems = problems_of(_with_later_faults(error, raw, context))
+        raise InvalidInput("This is not valid GroupChatFormat.", folded(problems)) from None
 
     meta, entries = valid.conversation_meta, valid.conversation_list
     people = _people(meta, entries)
@@ -151,6 +159,17 @@ def _context(raw: object, timezone: str | None, order: Order) -> _Context:
         clock = Clock(_member(meta, "default_timezone") or timezone, order)
     users = _member(meta, "user_details")
     return _Context(clock, users if isinstance(users, dict) else None)
+
+
+def _with_later_faults(error: ValidationError, raw: Any, context: _Context) -> ValidationError:
+    match error.errors()[-1]["loc"]:
+        case ("conversation_list", int(first), *_):
+            shortened = raw | {"conversation_list": raw["conversation_list"][: first + MOST_CHECKED]}
+            try:
+                GroupChatDocument.model_validate(shortened, context=context)
+            except ValidationError as fuller:
+                return fuller
+    return error
 
 
 def _member(value: object, key: str) -> Any:

@@ -17,6 +17,10 @@ WEIGHTS, POOLING, LIMITS = "model.safetensors", "1_Pooling/config.json", "senten
 LAYOUT = 1  # raise it when the graph changes, so that older ones are built again
 
 
+class _Garbled(Exception):
+    pass
+
+
 def prepare(name: str, cache: Path, adapter: Path | None = None) -> Path:
     """The folder with the model's graph, tokenizer and configuration. Only the first call may use the network."""
     folder = cache / "encoders" / _fingerprint(name, adapter)
@@ -25,13 +29,16 @@ def prepare(name: str, cache: Path, adapter: Path | None = None) -> Path:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.with_suffix(".lock")):
                 if not folder.exists():
-                    _build(fetch(name), folder, adapter)
-    except OSError as error:
+                    try:
+                        _build(fetch(name), folder, adapter)
+                    except _Garbled:  # the hub's cache checks only a file's size, and would keep it for good
+                        _build(fetch(name, again=True), folder, adapter)
+    except (OSError, _Garbled) as error:
         raise unavailable(name, str(error)) from error
     return folder
 
 
-def fetch(name: str) -> Path:
+def fetch(name: str, again: bool = False) -> Path:
     """The folder with the model as it was published."""
     if Path(name).is_dir():
         return Path(name)
@@ -40,14 +47,14 @@ def fetch(name: str) -> Path:
     wanted = [WEIGHTS, CONFIG, POOLING, LIMITS, *tokens.FILES]
     try:
         cached = Path(snapshot_download(name, allow_patterns=wanted, local_files_only=True))
-        if (cached / WEIGHTS).exists():
+        if (cached / WEIGHTS).exists() and not again:
             return cached
     except errors.HFValidationError as error:
         raise unavailable(name, "it is neither a folder nor a model's name") from error
     except FileNotFoundError:
         pass
     try:
-        return Path(snapshot_download(name, allow_patterns=wanted))
+        return Path(snapshot_download(name, allow_patterns=wanted, force_download=again))
     except Exception as error:  # The hub's client passes on whatever its transports raise.
         raise unavailable(name, f"it is not cached, and the download failed with {type(error).__name__}") from error
 
@@ -83,10 +90,16 @@ def _build(source: Path, folder: Path, adapter: Path | None) -> None:
             with np.load(adapter) as changes:
                 bert.adapt(changes)
         bert.save(draft / GRAPH)
-    except (KeyError, ValueError, SafetensorError) as error:
+    except (json.JSONDecodeError, UnicodeDecodeError, SafetensorError) as error:
+        raise _Garbled(f"its files are damaged ({error})") from error
+    except (KeyError, ValueError) as error:
         raise unavailable(str(source), f"its files are not those of a BERT ({error})") from error
     tokenizer = next((file for file in tokens.FILES if (source / file).exists()), tokens.WORDPIECE)
     shutil.copyfile(source / tokenizer, draft / tokenizer)
+    try:
+        tokens.load_tokenizer(draft)
+    except (ValueError, RuntimeError) as error:
+        raise _Garbled(f"its {tokenizer} is damaged") from error
     (draft / CONFIG).write_text(json.dumps(config))
     draft.rename(folder)
 

@@ -26,6 +26,13 @@ from tests.extract.reading import ADA, BEN, PAIR, TEAM, claims, only, said
         ("I dread housework, like mopping floors", ["Ada dreads housework, like mopping floors."]),
         ("I haven't yet paid my rent", ["Ada has not yet paid their rent."]),
         ("We live in Denver", ["Ada said: “We live in Denver.”"]),
+        ("Not going to lie, I love opera so much", ["Ada loves opera."]),
+        ("Tasty :) I myself am a baker", ["Ada is a baker."]),
+        ("I own a trailer if you need one", ["Ada owns a trailer."]),
+        ("I grow herbs such as dill", ["Ada grows herbs such as dill."]),
+        ("Tea, jam and toast are my favourites", ["Tea, jam and toast are Ada's favourites."]),
+        ("I hope to study law", ["Ada hopes to study law."]),
+        ("That is great my nephew plays chess", ["Ada's nephew plays chess."]),
         (
             "My sister Clara lives in Rome. She's an architect.",
             ["Ada's sister Clara lives in Rome.", "Ada's sister Clara is an architect."],
@@ -54,6 +61,10 @@ def test_a_statement_is_reworded_to_stand_alone(text, expected):
         "Especially when I cycle.",
         "I sneezed the lights went out",
         "I ate some grapes",
+        "I did after my shift at the depot",
+        "Every time I catch a tram.",
+        "I might bake scones tonight",
+        "I'll sell my trailer if you want me to",
         "I'm trying to sort a list in place",
         "Traffic in big cities is awful.",
         "```\nI live in Paris\n```",
@@ -87,11 +98,56 @@ def test_an_allergy_is_found_inside_a_request(text):
         ("Do you have any pets?", "No.", ["Ada does not have pets."]),
         ("What's your favourite band?", "Portishead", ["Ada's favourite band is Portishead."]),
         ("Where do you live?", "not telling", []),
+        ("How long have you been a florist?", "Nine years", ["Ada has been a florist since 2016."]),
+        ("Do you ride a scooter?", "Sometimes!", ["Ada sometimes rides a scooter."]),
+        ("Do you play chess?", "Oh yes", ["Ada plays chess."]),
+        ("Do you play chess?", "Oh no, I dropped it", []),
+        ("Did you get the bike that you wanted?", "Yes", []),
+        ("I love opera.", "Me too!", ["Ada loves opera."]),
+        ("I don't like olives.", "Me neither", ["Ada does not like olives."]),
+        ("I love my wife.", "Me too", []),
         ("Do you prefer tea or coffee?", "Yes", []),
     ],
 )
 def test_a_short_answer_takes_its_meaning_from_the_question(question, reply, expected):
     assert said(reply, PAIR, after=question) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "expected"),
+    [
+        ("Do you like opera?", "I love it", ["Ada loves opera."]),
+        ("Have you been to Malta?", "I grew up there", ["Ada grew up in Malta."]),
+        ("Do you like rabbits?", "I'm allergic to them", ["Ada is allergic to rabbits."]),
+        ("I collect stamps.", "I collect them too", ["Ada collects stamps."]),
+        (None, "I love ramen. It's my favourite dish", ["Ada loves ramen.", "Ramen is Ada's favourite dish."]),
+        (None, "I own a tandem. I ride it daily", ["Ada owns a tandem.", "Ada rides their tandem daily."]),
+        (None, "I don't eat meat. I love it", ["Ada does not eat meat."]),
+        (None, "I sold my tandem. I love it", ["Ada sold their tandem."]),
+        ("I love my tandem.", "I love it too", []),
+        ("Do you like olives?", "I love it", []),
+    ],
+)
+def test_a_pronoun_gives_way_to_the_thing_just_named_where_that_is_safe(before, text, expected):
+    assert said(text, PAIR, after=before) == expected
+
+
+def test_a_pronoun_takes_nothing_from_a_forgotten_claim():
+    assert said("I play squash. I love it", rejected=[(0, 13)]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("My two nieces would adore that", ["Ada has two nieces."]),
+        ("It scares my parrot", ["Ada has a parrot."]),
+        ("It upsets my cat sitter", []),
+        ("It makes me miss my wife", []),
+        ("It scared my parrot", []),
+    ],
+)
+def test_a_remark_that_is_dropped_still_shows_who_is_in_the_household(text, expected):
+    assert said(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -104,6 +160,7 @@ def test_a_short_answer_takes_its_meaning_from_the_question(question, reply, exp
         ("I'm house-sitting for a friend this month.", date(2025, 3, 31)),
         ("My lease is up at the end of June.", date(2025, 6, 30)),
         ("Remind me to water the plants on Saturday.", date(2025, 3, 8)),
+        ("They need it ready on Friday.", date(2025, 3, 7)),
         ("Currently recovering from knee surgery.", None),
     ],
 )
@@ -125,6 +182,7 @@ def test_foresight_is_valid_until_its_last_day(text, last_day):
         "I stayed in Rome for two weeks.",
         "I like soup when I'm sick.",
         "Next weekend sounds fun",
+        "I must avoid salt.",
     ],
 )
 def test_what_only_looks_like_a_plan_is_no_foresight(text):

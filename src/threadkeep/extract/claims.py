@@ -77,7 +77,7 @@ def _message_drafts(turn: Turn, room: Room) -> Iterator[Draft]:
         yield from (_quoted(turn, room, span) for span in islice(statements, _MOST_QUOTATIONS))
         return
     for remark in grammar.remarks(turn, room, own_sentences(turn.text, grammar.cues_of)):
-        if drafted := draft(remark, turn, room):
+        if drafted := draft(remark, turn, room) or (remark.premise and draft(remark.premise, turn, room)):
             yield drafted
 
 

@@ -28,7 +28,7 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     is_note, today = room.scene is None, turn.time.date()
     if aspect := _decision(remark, room):
         return Draft(_decided(remark, aspect, room), remark, certain=True)
-    if not is_note and _is_idle(remark, today):
+    if not is_note and _is_idle(remark, today, room):
         return None
     if plans.looks_ahead(remark, today, room):
         if not is_note and not plans.commits(remark, room):
@@ -40,10 +40,13 @@ def draft(remark: Remark, turn: Turn, room: Room) -> Draft | None:
     return Draft(claim, remark, _must_be_kept(claim, remark)) if _tells_of_someone(claim, remark, room) else None
 
 
-def _is_idle(remark: Remark, today: date) -> bool:
+def _is_idle(remark: Remark, today: date, room: Room) -> bool:
     outlasts_today = any(period.end > today for period in remark.dates)
-    is_trifle = remark.has("trifle") and not remark.has("habit", "preference", "temporary") and not outlasts_today
-    return not remark.has("allergy") and (is_trifle or remark.has("pleasantry", "wish", "garbled"))
+    is_whim = remark.has("hedge") and remark.tense != "past" and bool(remark.periods)  # "I might bake tonight"
+    is_slight = (is_whim and not is_team(room) and not remark.has("appointment", "lasting")) or remark.has("trifle")
+    is_trifle = is_slight and not remark.has("habit", "preference", "temporary") and not outlasts_today
+    is_pleasantry = remark.has("pleasantry") and not remark.has("user_goal")  # "I hope to study law"
+    return not remark.has("allergy") and (is_trifle or is_pleasantry or remark.has("wish", "garbled"))
 
 
 def _reports_change(claim: Claim, remark: Remark) -> bool:

@@ -49,6 +49,8 @@ def _is_ongoing(remark: Remark, today: date) -> bool:
 
 def _is_intended(remark: Remark) -> bool:
     """Of a remark with no date."""
+    if remark.has("preference") and not remark.has("moved", "soon"):  # "I must avoid salt" holds for good
+        return False
     if remark.has("moved") or (remark.has("need") and remark.has("promise")):
         return True
     if remark.has("soon") and (remark.tense == "future" or remark.has("need", "progressive")):
@@ -60,10 +62,13 @@ def commits(remark: Remark, room: Room) -> bool:
     """Whether a remark that looks ahead says what will happen. "Next week sounds fun" does not."""
     roles = {period.role for period in remark.periods}
     is_fixed = bool(roles - {"on", "since"}) or remark.has("arranged", "moved", "appointment")
-    if remark.has("opinion"):
+    is_chatter = remark.has("listener") and remark.has("hedge") and not is_team(room)
+    if remark.has("opinion") or is_chatter or (remark.voice == "request" and not roles and not is_team(room)):
         return False
     if remark.vague:  # "I'll send it by Friday" is owed, whatever it is
-        return is_fixed and not remark.has("hedge") and ("deadline" in roles or remark.has("explained", "moved"))
+        is_due = remark.has("demand") and not remark.has("negation")  # "They need it ready on Friday"
+        is_owed = is_fixed and ("deadline" in roles or remark.has("explained", "moved"))
+        return (is_due or is_owed) and not remark.has("hedge")
     if remark.voice in ("self", "kin", "peer") or is_fixed or remark.has("promise", "intent", "reminder"):
         return True
     if remark.has("listener"):

@@ -22,17 +22,17 @@ _LIST_MARK = re.compile(r"(?:[-*•·]|\d{1,2}[.)、）](?!\d))\s*")
 _INTRODUCTION = re.compile(r"[:：](?!//|\d|[)D(])")
 
 
-def own_sentences(text: str, cues_of: Callable[[str], frozenset[str]]) -> list[Span]:
+def own_sentences(text: str, cues_of: Callable[[str, Span], frozenset[str]]) -> list[Span]:
     """They end where the speaker starts to paste or to play a part, and a joke takes back the sentence before it."""
     own: list[Span] = []
     for start, end in prose_sentences(text):
         if end - start > LONGEST_SENTENCE:
             continue
         colon = _INTRODUCTION.search(text, start, end)
-        cues = cues_of(text[start:end])
+        cues = cues_of(text, (start, end))
         if "role-play" in cues or ("salutation" in cues and text.startswith("\n", end)):
             break
-        if colon and "paste" in cues_of(text[start : colon.start()]):
+        if colon and "paste" in cues_of(text, (start, colon.start())):
             return [*own, (start, colon.start())]
         if "joke" not in cues:
             own.append((start, end))

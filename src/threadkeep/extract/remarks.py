@@ -38,6 +38,7 @@ class Remark:
     dates: Sequence[DateMention] = ()
     vague: bool = False  # it leans on something said elsewhere: "I loved it"
     traits: Sequence[str] = ()  # its words and their pattern, in a language that has a fitted scorer
+    premise: "Remark | None" = None  # what it takes for granted, which may be kept where the remark itself is not
 
     def has(self, *cues: str) -> bool:
         """Whether it has any of them."""
@@ -55,8 +56,8 @@ class Grammar(Protocol):
     def with_subject(self, rest: str, sentence: str) -> str:
         """What is left of a sentence that lost its first clause, with that clause's subject if it needs one."""
 
-    def cues_of(self, text: str) -> frozenset[str]:
-        """What the language's phrasebook finds in a clause."""
+    def cues_of(self, text: str, span: Span | None = None) -> frozenset[str]:
+        """What the language's phrasebook finds in a text, or in that part of it."""
 
     def phrasebook(self) -> Phrasebook: ...
 

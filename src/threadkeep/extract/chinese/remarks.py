@@ -56,8 +56,8 @@ def _quotation(name: str, words: str) -> str:
     return f"{name}说：“{words}{'' if words.endswith(tuple('。！？')) else '。'}”"
 
 
-def cues_of(text: str) -> frozenset[str]:
-    return phrasebook().cues(text.lower().translate(_DIGITS))
+def cues_of(text: str, span: Span | None = None) -> frozenset[str]:
+    return phrasebook().cues((text[slice(*span)] if span else text).lower().translate(_DIGITS))
 
 
 @cache

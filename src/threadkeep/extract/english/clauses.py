@@ -8,7 +8,8 @@ from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.tokens import Word, borrowed, implied, low_at
 from threadkeep.extract.english.trimming import lead_in_end, without_tail
 
-_PAUSES = frozenset([",", ";", ":", "-", "--", "–", "—", "..", "...", "....", "…"])
+_STOPS = frozenset([";", ":)", ":(", ";)", ":-)", ":-(", ";-)"])
+_PAUSES = _STOPS | frozenset([",", ":", "-", "--", "–", "—", "..", "...", "....", "…"])
 _BRACKETS = {"(": ")", "“": "”", '"': '"', "`": "`"}
 _JOINTS = _PAUSES | lex.CONJUNCTIONS
 _OPENERS = lex.SUBJECTS | {"my", "our", "the", "that", "this", "there", "please", "just"}
@@ -25,9 +26,10 @@ _AWAIT_VERB = frozenset(["think", "thought", "believe", "guess", "because", "whe
 _AWAIT_VERB_TOO = frozenset([("that", "my"), ("that", "the"), ("that", "our"), ("since", "my")])
 _UNDER_WAY = frozenset(["using", "staying", "planning", "recovering", "covering"])
 _GRANTING = frozenset(["since", "given", "considering"])
-_MAY_RUN_ON = lex.SUBJECTS | lex.QUESTION_WORDS | {"that", "there", "do", "are"}
+_MAY_RUN_ON = lex.SUBJECTS | lex.QUESTION_WORDS | {"that", "there", "do", "are", "my"}
 _AFTER_COMMANDS = _BEFORE_OBJECTS | lex.SUBJECTS | {"us"}
 _BIND_ONWARD = frozenset(["not", "never", "nothing", "anything", "have", "has", "had"])
+_HOW_OFTEN = frozenset(["only", "never", "always", "usually", "often", "sometimes", "rarely"])
 _TAGS = frozenset(["you", "u", "yourself", "thanks", "thank", "please"])  # "I like jazz, you?"
 _BEFORE_RELATIVES = frozenset(["way", "time", "day", "year", "place", "reason", "moment", "or", "than", "like", "if"])
 _TO_BE_CONTINUED = (
@@ -95,7 +97,7 @@ def parse(words: list[Word]) -> Clause:
 
 
 def skip_adverbs(words: list[Word], position: int) -> int:
-    if low_at(words, position) == "sure" and low_at(words, position - 1) == "i":
+    if low_at(words, position) in ("sure", "myself") and low_at(words, position - 1) == "i":
         position += 1
     while lex.is_adverb(low_at(words, position)) or low_at(words, position + 1) == "longer":
         position += 1
@@ -169,7 +171,7 @@ def _subject_at(words: list[Word]) -> int:
         return 0
     for position in range(3 if is_clause and low_at(words, 1) in lex.SUBJECTS else 1, len(words)):
         word, before = words[position].low, words[position - 1].low
-        if before in lex.CONJUNCTIONS or before == ";" or (not is_clause and before in lex.AUXILIARIES):
+        if before in lex.CONJUNCTIONS or before in _STOPS or (not is_clause and before in lex.AUXILIARIES):
             break
         if word in ("i", "we") or (word in _OPENERS and before == ","):
             return position
@@ -186,6 +188,10 @@ def _verb_after(words: list[Word], subject: int) -> int | None:
         word, before = words[position].low, words[position - 1].low
         if word == "i" and before != "and" and words[subject].low == "the" and position < subject + _LONGEST_ASIDE + 1:
             return _verb_after_relative(words, position)
+        if word == ",":  # "Tea, jam and toast are my favourites"
+            lows = _lows(words[: position + _LONGEST_SUBJECT])
+            verb = next((n for n, pair in enumerate(pairwise(lows)) if pair == ("are", "my")), 0)
+            return verb if "and" in lows[position:verb] and lex.SUBJECTS.isdisjoint(lows[:verb]) else None
         if word in _PAUSES or word in lex.QUESTION_WORDS or (word in lex.SUBJECTS and before != "and"):
             break
         if word in lex.AUXILIARIES and before != "to" and (word != "may" or before not in lex.PREPOSITIONS):
@@ -231,7 +237,7 @@ def _first_cut(clause: Clause) -> tuple[int, list[Word]]:
         start = lead_in_end(words, position)
         if word == "and" and not is_whole(words[:position]) and low_at(words, start) not in lex.SUBJECTS:
             continue
-        if word == ";" or _opens_clause(words, start, word):
+        if word in _STOPS or _opens_clause(words, start, word):
             return position, []
         if has_verb and word in ("and", "but", ",", "so") and (lent := _lent(clause, position, start)):
             return position, borrowed(lent)
@@ -258,6 +264,9 @@ def _runs_on(clause: Clause, position: int) -> bool:
         return not is_joined and before[-1].isalnum() and _starts_afresh(clause, position)
     if clause.verb is None or position <= clause.verb:
         return False
+    if first == "my":  # "That is great my son skis too"
+        is_reaction = clause.head in ("that", "it") and before in lex.EMPTY_WORDS and position < _LONGEST_SUBJECT
+        return is_reaction and parse(words[position:]).verb is not None
     asks = first in lex.QUESTION_WORDS and (second in lex.AUXILIARIES or second == "about") and third in ("you", "your")
     return asks or (first in ("do", "are") and second == "you" and lex.QUESTION_WORDS.isdisjoint(_lows(words)))
 
@@ -326,7 +335,7 @@ def _opens_clause(words: list[Word], start: int, joint: str) -> bool:
     if joint in _PAUSES and (first in _TAGS or (first, low_at(words, start + 1)) == ("do", "not")):
         return True
     if first in lex.CONDITIONS:
-        return joint in lex.CONJUNCTIONS
+        return joint in lex.CONJUNCTIONS or first == "imagine"
     ahead = parse(words[start:])
     if joint == "and" and low_at(words, start - 3) in ("a", "an", "the") and first not in _OPENERS:
         return False  # "a safe and loving home"
@@ -370,6 +379,8 @@ def _opens_predicate(clause: Clause, joint: int, start: int) -> bool:
     has_infinitive = has_infinitive or between[:2] == ["going", "to"]
     if has_infinitive and base == word:
         return base in lex.STATIVE_VERBS
+    if words[start - 1].low in _HOW_OFTEN and base in lex.VERBS:
+        return True
     has_object = following.isalnum() and following not in lex.CONJUNCTIONS and following != "of"
     return base in lex.PLAIN_VERBS or base == "have" or (base in lex.VERBS and has_object and _acts(word, following))
 

@@ -38,7 +38,8 @@ DENIALS = word_set("no nope nah")
 INTERJECTIONS = word_set("""
     oh ohh ooh ooo ah aw aww awe wow hey hi hello yo well hmm um uh lol lmao ha haha hahaha hehe omg ugh btw fyi anyway
     anyways tbh ps thanks sorry cool nice great awesome alright unfortunately fortunately luckily sadly besides update
-    reminder note like plus oops yay yum man dude gosh neat true same right
+    reminder note like plus oops yay yum man dude gosh neat true same right oooh ohhh ahh awww whoa woah yummy ouch oof
+    mmm hmmm hah hahah yikes heck
 """)
 AFTERTHOUGHTS = word_set("""
     too though tho lol lmao ha haha hahaha hehe tbh btw actually also either anyway anyways please yeah etc indeed
@@ -71,11 +72,13 @@ EMPTY_WORDS = word_set("""
     curious confused tempted hooked busy tired bored stuck lost interested someone somewhere everyone anyone people
     plenty couple favorite favourite favorites favourites absolute blast try look guess rest mind problem help advice
     suggestion suggestions tips question chat conversation picture photo pic outside inside together done wrong
+    twice someday sometime several
 """)
 # Verbs that say enough with no object: "I swim", but not "I apply".
 ACTIVITIES = word_set("""
     bake camp climb code cook cycle dance draw drink drive exercise fast fish fly garden graduate hike hunt jog knit
     marry meditate paint read retire run sail sew shop sing skate ski smoke surf swim teach travel volunteer walk write
+    bowl crochet golf kayak skateboard snowboard work
 """)
 # A whole clause may follow these with no "that".
 REPORTING = word_set("""
@@ -92,11 +95,12 @@ STATES = word_set("""
 
 # Verbs of feeling and having, which seldom follow "to" and so may start a new predicate anywhere.
 STATIVE_VERBS = word_set("love like prefer hate dislike enjoy want need own avoid believe think adore tend refuse")
+LIKING = word_set("love loved like liked enjoy enjoyed hate hated")
 # These are seldom nouns.
 PLAIN_VERBS = STATIVE_VERBS | word_set("""
     accept achieve add adhere adjust admire adopt afford agree allow analyse analyze apply appreciate approve arrange
     arrive ask assist attend bake become begin believe bring build buy cancel carry celebrate cherish choose collaborate
-    collect come communicate compete confirm connect consider continue contribute coordinate crave create decide
+    collect come communicate compete confirm connect consider consume continue contribute crave create decide
     decorate define deliver deploy depend despise detest develop discover discuss donate draw earn eat enable encourage
     ensure evaluate expand expect expire explain explore feel find finish follow forget gather generate get give go grow
     happen hear identify implement improve include inspire integrate intend invest invite involve join keep know learn
@@ -114,7 +118,7 @@ VERBS = PLAIN_VERBS | word_set("""
     rent report rest return review ride run set share ship shop show sign ski skip sleep smoke start stay stick stop
     struggle study support surf swim switch talk test text track train travel treat trust turn update value visit
     volunteer wait walk watch win work worry balance bet chat chill dye figure fill fish grab guess hire lay major mask
-    sail skate sound taste throw touch wash wish wonder
+    coordinate sail skate sound taste throw touch wash wish wonder
 """)
 IRREGULAR_PAST = word_set("""
     was were had did ate became began bent bit blew bought broke brought built came caught chose dealt drank drew drove

@@ -1,14 +1,15 @@
 """The statements that an English message makes."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
 from threadkeep.extract.english import answers, rewriting
 from threadkeep.extract.english import lexicon as lex
 from threadkeep.extract.english.clauses import Clause, has_later_verb, is_command, skip_adverbs, split
-from threadkeep.extract.english.references import Cast, clear_part
+from threadkeep.extract.english.references import Cast, clear_part, household
 from threadkeep.extract.english.soundness import is_garbled
 from threadkeep.extract.english.tokens import Word, implied, joined, low_at, tokenise
 from threadkeep.extract.phrasebook import Phrasebook
@@ -32,6 +33,7 @@ _UNHEEDED = lex.FILLERS | {
 _CLASSES = ("number", "empty", "time", "name", "content", "i", "and")
 _LONGEST_PLAIN = 6
 _LONGEST_CONTEXT = 120
+_POINTING_BACK = frozenset(["it", "them", "there", "that", "mine", "too", "same", "neither", "either", "so", "well"])
 _OTHER_PEOPLE = lex.PLURAL_FIRST_PERSON | lex.SECOND_PERSON
 
 
@@ -47,8 +49,14 @@ def with_subject(rest: str, sentence: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def cues_of(text: str) -> frozenset[str]:
-    return _cues(tokenise(text))
+def cues_of(text: str, span: Span | None = None) -> frozenset[str]:
+    return _cues(_words_in(text, span or (0, len(text))))
+
+
+@lru_cache(maxsize=16)
+def _words_in(text: str, span: Span) -> list[Word]:
+    """A sentence is read for signs of pasting and joking just before it is parsed, and again if it is answered."""
+    return tokenise(text, *span)
 
 
 @cache
@@ -97,16 +105,17 @@ class _Reader:
         for number, sentence in enumerate(sentences):
             for clause in self._clauses(sentence, is_first=number == 0):
                 span = _span(clause)
-                is_rejected = any(overlap(span, other) for other in self.turn.rejected)
-                if clause.asked and not is_rejected:
-                    self.cast.note_question(clause.words)
-                elif not is_rejected:
-                    yield self._remark(self.cast.resolve(clause), before)
-                    self.cast.note(clause.words, ("my", "our", "have", "got", "adopted"))
-                before = None if is_rejected or clause.asked or clause.verb is None else span
+                if any(overlap(span, other) for other in self.turn.rejected):
+                    self.cast.lose_thread()
+                    before = None
+                    continue
+                if not clause.asked:
+                    yield self._with_premise(self._remark(self.cast.resolve(clause), before), clause)
+                self.cast.hear(clause, is_own=True)
+                before = None if clause.asked or clause.verb is None else span
 
     def _clauses(self, sentence: Span, *, is_first: bool) -> list[Clause]:
-        words = self._without_address(tokenise(self.turn.text, *sentence))
+        words = self._without_address(_words_in(self.turn.text, sentence))
         if not words:
             return []
         if self.is_note and _lacks_subject(words):
@@ -136,14 +145,20 @@ class _Reader:
     def _answer(self, reply: list[Word]) -> Clause | None:
         previous = self.turn.previous
         span = last_sentence(self.turn, self.room)
-        if previous is None or span is None or "you" not in previous.text[slice(*span)].lower():
+        if previous is None or span is None:
             return None
-        asked = [clause for clause in split(tokenise(previous.text, *span)) if clause.asked]
+        is_to_speaker = "you" in previous.text[slice(*span)].lower()
+        if not is_to_speaker and (previous.speaker.assistant or _POINTING_BACK.isdisjoint(w.low for w in reply)):
+            return None
+        clauses = list(split(_words_in(previous.text, span)))
+        asked = [clause for clause in clauses if clause.asked]
+        if clauses and not asked:
+            self.cast.hear(clauses[-1], is_own=False)
+            return answers.echoed(clauses[0], reply) if len(clauses) == 1 else None
         if len(asked) != 1:
             return None
+        self.cast.hear(asked[0], is_own=False)
         words = asked[0].words
-        self.cast.note(words, ("your",))
-        self.cast.note_question(words)
         ends_with_name = low_at(words, len(words) - 2) == ","
         return answers.spelt_out(words[:-2] if ends_with_name else words, reply, previous.speaker.name)
 
@@ -167,6 +182,14 @@ class _Reader:
         is_introduction = lows[:2] == ["i", "am"] and set(lows[2:]) <= set(name.lower().split())
         is_vague = clear is None or is_introduction
         return Remark(_span(clause), text, voice, subject, cues, tense, dates, is_vague, _traits(clause))
+
+    def _with_premise(self, remark: Remark, clause: Clause) -> Remark:
+        if self.is_note or not remark.has("mine") or remark.tense == "past" or remark.has("wish", "hedge"):
+            return remark
+        premise = household(clause.words, phrasebook().members("household"))
+        if premise is None or rewriting.quotes_someone(clause.words):
+            return remark
+        return replace(remark, premise=self._remark(premise, None))
 
     def _voice(self, clause: Clause) -> tuple[Voice, Speaker]:
         speaker, head = self.turn.speaker, clause.head
@@ -318,7 +341,7 @@ def _after_verb(clause: Clause) -> str:
 
 def _tense(clause: Clause, cues: frozenset[str]) -> Tense:
     verb, after = clause.main_verb, _after_verb(clause)
-    if "arranged" in cues or "moved" in cues:
+    if not cues.isdisjoint(("arranged", "moved", "demand")):
         return "future"
     is_perfect = verb in ("have", "has") and (lex.is_past(after) or after in lex.PARTICIPLES)
     if lex.is_past(verb) or is_perfect:

@@ -97,9 +97,16 @@ def without_fillers(words: list[Word]) -> list[Word]:
             kept.append(word.reworded("somewhat") if word.low in ("kinda", "sorta") else word)
         elif before in ("a", "an") and after:
             kept[-1] = kept[-1].reworded("an" if after[0] in "aeiou" else "a")
-    is_emphatic = low_at(kept, len(kept) - 1) == "myself" and low_at(kept, 1) == "am"  # "I am a tea drinker myself"
-    is_object = lex.is_gerund(low_at(kept, len(kept) - 2)) or low_at(kept, len(kept) - 2) in lex.FUNCTION_WORDS
-    return kept[:-1] if is_emphatic and not is_object else kept
+    return kept[: len(kept) - _emphasis_length([word.low for word in kept])]
+
+
+def _emphasis_length(lows: list[str]) -> int:
+    """Of the last words in "I am a tea drinker myself" and "I love tea so much"."""
+    if lows[-2:] in (["so", "much"], ["very", "much"]) and lows[1] in lex.LIKING:
+        return 2
+    if lows[-1:] != ["myself"] or len(lows) < 4 or "to" in lows or any(map(lex.is_gerund, lows)):
+        return 0
+    return int(lex.is_content(lows[-2]) and (lows[1] in ("am", "have", "prefer") or not lex.LIKING.isdisjoint(lows)))
 
 
 def _is_filler(word: Word, before: str, after: str) -> bool:
@@ -108,7 +115,9 @@ def _is_filler(word: Word, before: str, after: str) -> bool:
         case "just":  # before a noun it means "only"
             return before != "not" and (lex.is_verb(after) or after == "been" or after.endswith("ing"))
         case "do" | "sure":
-            return before == "i" and (after in lex.PLAIN_VERBS or after == "have")
+            return before == "i" and (after in lex.PLAIN_VERBS or after in ("have", "play", "watch", "miss", "travel"))
+        case "myself":
+            return before == "i"
         case "got":
             return before in ("have", "has") and after in ("a", "an", "to", "some", "two")
         case "here":

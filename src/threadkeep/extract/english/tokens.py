@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from threadkeep.extract.english import lexicon as lex
 
-_TOKEN = re.compile(r"https?://\S*[\w/]|[@#$]?\w++(?:(?:[-'’./@&+]|(?<=\d)[:,](?=\d))\w++)*+[%+#°]*+|\.{2,}|--|\S")
+_TOKEN = re.compile(
+    r"https?://\S*[\w/]|[@#$]?\w++(?:(?:[-'’./@&+]|(?<=\d)[:,](?=\d))\w++)*+[%+#°]*+|\.{2,}|--|(?<!\S)[:;]-?[()]|\S"
+)
 _SHORT_FORMS = {
     short: full.split()
     for short, full in {

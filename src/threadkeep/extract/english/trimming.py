@@ -12,7 +12,16 @@ _TOPIC_MARKS = (("as", "for"), ("speaking", "of"), ("apart", "from"), ("as", "fa
 _ALWAYS_IDLE = word_set("yeah yea yep lol haha oh anyway anyways")
 _RECALLING = frozenset(["remember", "note", "mind"])
 _REMINDING = _RECALLING | {"please", "keep", "bear", "in", "that", ",", ":"}
-_ASIDE_STARTS = frozenset(aside[0] for aside in lex.ASIDES)
+# Unlike the asides, these may mean something at the end of a clause.
+_PREAMBLES = """
+    not yet, probably not, not much, nothing much, not at all, me to, me neither, no way, for starters, on top of that,
+    like i said, as i said, i must say, i have to say, i must admit, i have to admit, i will admit, not going to lie,
+    truth be told, the thing is, fun fact, in any case, after all, that is why, which is why, that is because,
+    it is because, thank you, good thing, funny enough, as a matter of fact, speaking of which
+"""
+_LEADING = lex.ASIDES | {tuple(phrase.split()) for phrase in _PREAMBLES.split(",")}
+_LEADING_STARTS = frozenset(phrase[0] for phrase in _LEADING)
+_ASIDE_ENDS = frozenset(aside[-1] for aside in lex.ASIDES)
 _TELLING_ADVERBS = word_set("""
     recently lately currently previously usually normally typically generally occasionally rarely originally formerly
     initially probably possibly hopefully ideally apparently supposedly theoretically hypothetically
@@ -35,13 +44,16 @@ def _lead_in_length(words: list[Word], position: int) -> int:
     if (word, following) in _TOPIC_MARKS:
         ahead = [later.low for later in words[position : position + _LONGEST_TOPIC]]
         return next((n for n, later in enumerate(ahead) if later in (",", "i")), 0)
-    for length in (2, 3, 4) if word in _ASIDE_STARTS else ():
+    for length in (2, 3, 4, 5) if word in _LEADING_STARTS else ():
         after = low_at(words, position + length)
-        if _is_aside(words[position : position + length]) and (after in _OPENERS or not after.isalnum()):
+        phrase = tuple(each.low for each in words[position : position + length])
+        if phrase in _LEADING and (after in _OPENERS or not after.isalnum()):
             return length
     if following == "," and word.endswith("ly") and lex.is_adverb(word) and word not in _TELLING_ADVERBS:
         return 1
-    if word in _ALWAYS_IDLE or (word, following) in (("me", "i"), ("like", "last")):
+    if word in _ALWAYS_IDLE or (word, following) in (("me", "i"), ("like", "last"), ("well", "in")):
+        return 1
+    if word == "like" and position == 0 and any(later.low in ("ago", "yesterday") for later in words[1:6]):
         return 1
     sets_off = word in lex.CONJUNCTIONS or word in lex.FILLERS or following in _OPENERS or not following.isalnum()
     return int(word in _LEAD_INS and (sets_off or following in _LEAD_INS or lex.is_adverb(following)))
@@ -62,7 +74,8 @@ def without_tail(words: list[Word]) -> list[Word]:
     end = len(words)
     while end:
         last = words[end - 1].low
-        if length := next((n for n in (2, 3) if end > n and _is_aside(words[end - n : end])), 0):
+        lengths = (2, 3) if last in _ASIDE_ENDS else ()
+        if length := next((n for n in lengths if end > n and _is_aside(words[end - n : end])), 0):
             end -= length
         elif (
             last in lex.AFTERTHOUGHTS

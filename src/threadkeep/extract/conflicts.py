@@ -31,7 +31,7 @@ class Bars(NamedTuple):
     misses: int
 
 
-NOTES = Bars(screen=-4, read=0.4, misses=2)
+NOTES = Bars(screen=-4, read=0, misses=2)
 # A chat yields hundreds of loosely worded claims a person, nearly all of them compatible.
 CHATS = Bars(screen=-0.5, read=2.2, misses=1)
 CHATS_ON_ONE_ASPECT = NOTES._replace(read=0.9)

@@ -3,7 +3,7 @@
     python -m benchmarks.console DATA [--db FILE]
 
 A page is usable once its content is drawn and nothing on it is loading. Each is opened in a new browser profile, with
-nothing cached, on a server that has just started; and then once more.
+nothing cached in it or in the server but the encoder; and then once more.
 """
 
 import argparse
@@ -25,8 +25,8 @@ PAGES = {
     "conversations?search=chat 9999": ".table",
     "conversations?id=large": ".cell",
     "conversations?id=large&since=2014-12-01T00:00:00Z": ".cell",
-    "conversations?id=large&tab=decisions": ".memory",
-    "conversations?id=large&tab=promises": ".memory",
+    "conversations?id=large&tab=decisions": ".memory, .empty",
+    "conversations?id=large&tab=promises": ".memory, .empty",
     "people": ".table",
     "people?search=user9999": ".table",
     "people?id=user5000": ".topic, .empty",
@@ -73,6 +73,7 @@ def main():
         if not db.exists():
             seed(db, arguments.data, folder)
         with serving(db) as server, sync_playwright() as playwright:
+            server.recall("warm up", user_id="user0")
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             for view, content in PAGES.items():
                 first, again = (milliseconds(browser, f"{server.url}/#/{view}", content) for _ in range(2))

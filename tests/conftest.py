@@ -27,7 +27,7 @@ def pytest_make_collect_report():
 
 def _unless_skipped(report):
     """CI has every tool installed, so a skip there means that something is not being tested."""
-    if NO_SKIPS and report.skipped and not hasattr(report, "wasxfail"):
+    if NO_SKIPS and report.skipped:
         report.outcome, report.longrepr = "failed", f"NO_SKIPS is set. {report.longrepr[2]}"
     return report
 

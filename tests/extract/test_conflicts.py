@@ -98,9 +98,10 @@ def test_the_one_rival_is_found_among_many_notes(contradicted):
     assert contradicted("I live in Antwerp", *others, "I moved to Tbilisi") == ["I live in Antwerp"]
 
 
-@pytest.mark.xfail(reason="the adapter takes a birthplace for a home", strict=True)
 def test_a_move_leaves_a_birthplace_alone(contradicted):
     assert contradicted("I was born in Graz", "I moved to Tbilisi") == []
+    assert contradicted("I live in Leeds", "I grew up in Lagos") == []
+    assert contradicted("我出生在无锡", "我上个月搬到兰州了") == []
 
 
 def test_a_move_in_chinese_notes(contradicted):

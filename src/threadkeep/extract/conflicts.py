@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from threadkeep.extract.languages import nearest_grammar
 from threadkeep.language.contradiction import Scorer, load_scorer
 from threadkeep.language.encoder import Encoders
 from threadkeep.language.sentences import sentences
@@ -116,6 +117,8 @@ def _can_be_outdated(statement: Statement) -> bool:
 def _margin(scorer: Scorer, earlier: Statement, later: Statement, bar: float) -> float:
     """By how much the pair's log-odds clear the bar."""
     quotes = earlier.quote, later.quote
+    if len({"origin" in nearest_grammar(quote).cues_of(quote) for quote in quotes}) > 1:
+        return -np.inf  # where someone comes from is outdated by nothing that they do later
     if any(language_of(quote) not in scorer.languages for quote in quotes) or (score := scorer.read(*quotes)) is None:
         return -np.inf
     # The rest of a sentence may limit its clause to another time, place or person.

@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 
@@ -25,10 +26,7 @@ TEAM = (
     "ben: I'll send the budget report by Friday.",
     f"ada: The widget is {MARKUP}",
 )
-DEVICES = {
-    "open": {"viewport": {"width": 1200, "height": 800}, "color_scheme": "light"},
-    "keyed": {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"},
-}
+DEVICES = {"open": ({"width": 1200, "height": 800}, "light"), "keyed": ({"width": 375, "height": 700}, "dark")}
 PATIENCE_MS = 30_000
 
 both_ways = pytest.mark.parametrize("console", DEVICES, indirect=True)
@@ -37,11 +35,15 @@ expect.set_options(timeout=PATIENCE_MS)
 
 # Not for the session: Playwright holds this thread's event loop while it runs, and other tests need it.
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for all tests, since a new one costs more than most of them."""
     if not (chromium := shutil.which("chromium")):
         pytest.skip("The console's tests need `chromium` on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        page = browser.new_page(permissions=["clipboard-read", "clipboard-write"])
+        page.set_default_timeout(PATIENCE_MS)
+        yield page
 
 
 class Console:
@@ -50,10 +52,20 @@ class Console:
         self.key = keep.create_key() if keyed else None
         self.place = {"project": keep.engine.caller.project} if keyed else {}
         self.errors = []
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("request", lambda sent: sent.url.startswith(url) or self.errors.append(f"Asked {sent.url}"))
+        self.listeners = {
+            "console": lambda message: message.type == "error" and self.errors.append(message.text),
+            "pageerror": lambda error: self.errors.append(str(error)),
+            "request": lambda sent: sent.url.startswith(url) or self.errors.append(f"Asked {sent.url}"),
+        }
+        for event, listener in self.listeners.items():
+            page.on(event, listener)
+
+    def close(self):
+        for event, listener in self.listeners.items():
+            self.page.remove_listener(event, listener)
+        self.page.context.set_offline(False)
+        self.page.evaluate("location.origin === 'null' || sessionStorage.clear()")
+        self.page.goto("about:blank")
 
     def open(self, view, **params):
         is_new = self.page.url == "about:blank"
@@ -87,7 +99,9 @@ class Console:
     def check(self):
         """The view is accessible and fits the screen, and no markup in it has become an element."""
         self.settle()
-        found = Axe().run(self.page).response["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        found = self.page.evaluate("async () => (await axe.run({ resultTypes: ['violations'] })).violations")
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -95,14 +109,16 @@ class Console:
 
 
 @pytest.fixture
-def console(request, browser, sqlite_file):
+def console(request, tab, sqlite_file):
     way = getattr(request, "param", "open")
+    size, scheme = DEVICES[way]
+    tab.set_viewport_size(size)
+    tab.emulate_media(color_scheme=scheme)
     with (
         Threadkeep(sqlite_file, project="渡轮 app" if way == "keyed" else "default", background=False) as keep,
         served(keep) as url,
-        browser.new_context(**DEVICES[way], permissions=["clipboard-read", "clipboard-write"]) as context,
+        closing(Console(tab, url, keep, way == "keyed")) as opened,
     ):
-        opened = Console(context.new_page(), url, keep, way == "keyed")
         yield opened
         assert opened.errors == []
 

@@ -74,14 +74,16 @@ class Fuzzer:
     def spoil(self, share=1.0):
         """Send a share of the requests that are valid but for one hostile value."""
         chance = random.Random(self._seed)
+        self._stock()
         for path, method in self.operations:
-            self._stock()
-            parts, fields = self._valid(path, method)
-            for place, *steps in fields:
-                for value in JSON if place == "body" else TEXTS:
-                    if chance.random() < share:
-                        spoilt = _replaced(parts[place], steps, HOLE if place == "body" else value)
-                        self._send(method, path, parts | {place: spoilt}, value, steps)
+            fields = self._valid(path, method)[1]
+            cases = [(field, value) for field in fields for value in (JSON if field[0] == "body" else TEXTS)]
+            if cases := [case for case in cases if chance.random() < share]:
+                self._stock()
+            parts = self._valid(path, method)[0]
+            for (place, *steps), value in cases:
+                spoilt = _replaced(parts[place], steps, HOLE if place == "body" else value)
+                self._send(method, path, parts | {place: spoilt}, value, steps)
 
     def finish(self):
         """Raises if extraction fails on anything that was stored."""

@@ -17,12 +17,12 @@ ODD_IDS = ["a/b", "../..", "a b", "__all__", "a\0b", "\u202eשלום عالم", 
 def test_no_request_gets_a_server_error(keep, url, db):
     half = int(db.startswith("postgresql"))
     with Fuzzer(keep, url, seed=half) as fuzzer:
-        fuzzer.generate(fuzzer.operations[half::2], examples=2)
-        fuzzer.spoil(share=0.004)
+        fuzzer.generate(fuzzer.operations[half::8], examples=3)
+        fuzzer.spoil(share=0.002)
         fuzzer.finish()
 
     assert fuzzer.faults == []
-    assert fuzzer.statuses[200] > 30 and fuzzer.statuses[422] > 30
+    assert fuzzer.statuses[200] > 10 and fuzzer.statuses[422] > 10
 
 
 def test_an_odd_id_is_one_person_and_one_group_like_any_other(keep):

@@ -31,8 +31,9 @@ def _is_subordinate(clause: Clause) -> bool:
     """As in "Especially when I cycle", which has no main clause."""
     words = clause.words
     opening = [word.low for word in words[: max(clause.subject, 1)]]
-    if [word.low for word in words[:2]] in (["now", "that"], ["every", "time"]):
-        return sum(word.low in lex.SUBJECTS or word.low in ("my", ",") for word in words) < 2
+    lows = [word.low for word in words[:4]]
+    if lows[:2] in (["now", "that"], ["every", "time"]) or (lows[2:] == ["time", "i"] and lows[0] == "the"):
+        return sum(word.low in lex.SUBJECTS or word.low in ("my", ",", "was") for word in words) < 2
     return opening[-1] in _LEANING and (clause.head != "that" or low_at(words, 1) in lex.DETERMINERS)
 
 

@@ -17,7 +17,8 @@ _PREAMBLES = """
     not yet, probably not, not much, nothing much, not at all, me to, me neither, no way, for starters, on top of that,
     like i said, as i said, i must say, i have to say, i must admit, i have to admit, i will admit, not going to lie,
     truth be told, the thing is, fun fact, in any case, after all, that is why, which is why, that is because,
-    it is because, thank you, good thing, funny enough, as a matter of fact, speaking of which
+    it is because, thank you, good thing, funny enough, as a matter of fact, speaking of which,
+    like for example
 """
 _LEADING = lex.ASIDES | {tuple(phrase.split()) for phrase in _PREAMBLES.split(",")}
 _LEADING_STARTS = frozenset(phrase[0] for phrase in _LEADING)

@@ -17,6 +17,13 @@ def open_conflicts(keep, **scope):
     return keep.conflicts(**scope or {"user_id": "ada"}).conflicts
 
 
+def test_a_note_without_a_subject_is_split_too(keep):
+    _, light = add(keep, "Prefers concise replies and uses dark mode.", "Uses light mode.")
+    keep.resolve(open_conflicts(keep)[0].id, user_id="ada", winner_id=light.id)
+
+    assert sorted(texts(keep.recall("replies", user_id="ada"))) == ["Prefers concise replies.", "Uses light mode."]
+
+
 def test_both_sides_stay_and_are_marked_until_a_winner_retires_only_the_contradicted_claim(keep):
     dark, light = add(keep, DARK, LIGHT)
     [conflict] = open_conflicts(keep)

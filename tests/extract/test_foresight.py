@@ -16,7 +16,7 @@ SAID, END = date(2025, 3, 3), date(2025, 3, 7)
         (END, True, None, 4, "open"),
         (END, True, None, 5, "overdue"),
         (END, False, None, 5, "expired"),
-        (END, True, None, 60, "expired"),
+        (END, True, None, 60, "overdue"),
         (END, True, "done", 5, "done"),
         (None, False, None, 30, "open"),
         (None, True, None, 31, "expired"),

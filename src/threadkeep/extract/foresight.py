@@ -11,7 +11,6 @@ from threadkeep.model.claims import Change, Statement
 from threadkeep.model.memories import Status
 
 UNDATED_LIFE = timedelta(days=30)  # how long foresight with no last day stays open
-OVERDUE_LIFE = timedelta(days=30)  # after this, a promise that nobody has mentioned again has lapsed
 
 _SURE_SHARE = 0.6  # of the shorter topic's words
 _LIKELY_SHARE = 0.5  # enough if the meanings are close too
@@ -26,7 +25,7 @@ def status(end: date | None, promise: bool, change: Change | None, said: date, t
         return "open" if today - said <= UNDATED_LIFE else "expired"
     if today <= end:
         return "open"
-    return "overdue" if promise and today - end <= OVERDUE_LIFE else "expired"
+    return "overdue" if promise else "expired"
 
 
 def find_update(later: Statement, earlier: Sequence[Statement]) -> tuple[Statement, Change] | None:
@@ -50,7 +49,7 @@ def find_update(later: Statement, earlier: Sequence[Statement]) -> tuple[Stateme
 def _is_live(candidate: Statement, later: Statement) -> bool:
     """People often report on a plan a few days after its last day."""
     claim, said = candidate.claim, candidate.time.date()
-    return candidate.time <= later.time and status(claim.end, True, None, said, later.time.date()) != "expired"
+    return candidate.time <= later.time and later.time.date() - (claim.end or said) <= UNDATED_LIFE
 
 
 def _change(later: Statement, earlier: Statement, *, is_same_topic: bool) -> Change | None:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from itertools import chain, islice, zip_longest
 
 from threadkeep.extract.languages import class_terms, nearest_grammar
@@ -19,6 +19,7 @@ HEADINGS = (
     "interests", "habit", "possessions", "other",
 )  # fmt: skip
 
+_OVERDUE_SHOWN = timedelta(days=30)  # after this, a promise that nobody has mentioned again would only crowd a prompt
 _MOST_UNDER_A_HEADING = 12
 _MOST_COMPARED = 30  # under one heading, which bounds the time that folding takes
 _LONGEST_LINE = 300
@@ -79,7 +80,8 @@ def _age(claim: Memory) -> tuple[datetime, int]:
 def _heading(claim: Memory, disputed: Sequence[Memory], today: date) -> str | None:
     if claim.kind == "foresight":
         is_current = claim.status in ("open", None) and (claim.end is None or today <= claim.end)
-        if not is_current and claim.status != "overdue":
+        is_pressing = claim.status == "overdue" and claim.end is not None and today - claim.end <= _OVERDUE_SHOWN
+        if not is_current and not is_pressing:
             return None
         return claim.aspect if claim.aspect in HEADINGS else "plans"
     if claim.aspect in PROTECTED:

@@ -239,7 +239,9 @@ class _Reader:
 def _lacks_subject(words: list[Word]) -> bool:
     """As in the note "Prefers dark mode"."""
     first = words[skip_adverbs(words, 0) % len(words)].low
-    is_verb = first in ("is", "has", "does", "was") or (first in lex.BASE_FORMS and not has_later_verb(words, 0))
+    # Were the first word a plural noun, its verb could not be a singular such as the "replies" of "short replies".
+    agreeing = [words[0], *(word for word in words[1:] if word.low not in lex.BASE_FORMS)]
+    is_verb = first in ("is", "has", "does", "was") or (first in lex.BASE_FORMS and not has_later_verb(agreeing, 0))
     return is_verb and words[-1].low != "?"
 
 

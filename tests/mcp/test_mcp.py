@@ -11,7 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 from tests.support import DATA, chat
 from threadkeep import Threadkeep
 
-TEAM = chat("team", "ada: I'll send the budget by Friday.", "ben: We decided to use Postgres.", "ada: Good.")
+TEAM = chat("team", "ada: I'll send the budget by Friday.", "ben: We decided to use Postgres.", "cy: Good.")
 THREADKEEP = [sys.executable, "-m", "threadkeep"]
 
 

@@ -94,14 +94,16 @@ class Bert:
     def add_and_norm(self, values: str, residual: str, name: str, bias: Sequence[str] = ()) -> str:
         norm = self.floats(f"{name}.LayerNorm.weight"), self.floats(f"{name}.LayerNorm.bias")
         epsilon = self.config["layer_norm_eps"]
-        return self.node("SkipLayerNormalization", values, residual, *norm, *bias, epsilon=epsilon, domain=FUSED)
+        for addend in (residual, *bias):
+            values = self.node("Add", values, addend)
+        return self.node("LayerNormalization", values, *norm, epsilon=epsilon)
 
     def scale(self, values: str) -> Quantised:
         largest = self.node("ReduceMax", self.node("Abs", values), axes=[-1])
         return Quantised(values, self.node("QuantizeLinear", self.node("Div", values, largest), *self.unit()), largest)
 
     def linear(self, values: Quantised, name: str) -> str:
-        """The product with a layer's weights. Its bias is left to the fused operator that follows."""
+        """The product with a layer's weights. Its bias is left to the operator that follows."""
         table, scales = quantise(self.weights[f"{name}.weight"])
         step, zero = self.unit()
         product = self.node(

@@ -14,7 +14,7 @@ from threadkeep.language import tokens
 
 GRAPH, CONFIG = "graph.onnx", "config.json"
 WEIGHTS, POOLING, LIMITS = "model.safetensors", "1_Pooling/config.json", "sentence_bert_config.json"
-LAYOUT = 1  # raise it when the graph changes, so that older ones are built again
+LAYOUT = 2  # raise it when the graph changes, so that older ones are built again
 
 
 class _Garbled(Exception):

@@ -1,5 +1,6 @@
 """The commands that keep running."""
 
+import gc
 import signal
 import time
 from collections.abc import Iterator
@@ -35,7 +36,9 @@ def serve(
     ):
         address = f"[{host}]" if ":" in host else host
         output.say(f"Threadkeep is at http://{address}:{listener.getsockname()[1]}", err=True)
-        serving.server(keep.engine).run([listener])
+        server = serving.server(keep.engine)
+        gc.freeze()  # or each full collection would walk all that the imports made, in the middle of a request
+        server.run([listener])
 
 
 @app.command("worker")

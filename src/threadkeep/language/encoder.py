@@ -74,7 +74,7 @@ class Encoder:
         spans = spans or [()] * len(texts)
         split = [self._split(text, wanted) for text, wanted in zip(texts, spans, strict=True)]
         batches = list(_batches([passage for passages in split for passage in passages]))
-        reading = (self._workers.map if len(batches) > WORKERS else map)(self._read, batches)
+        reading = (self._workers.map if len(batches) > 1 else map)(self._read, batches)
 
         def results() -> Iterator[Encoded]:
             list(reading)

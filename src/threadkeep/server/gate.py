@@ -45,7 +45,10 @@ class Gate:
         project, user_id = _id(headers, "X-Project-ID"), _id(headers, "X-End-User-ID")
         if project:
             checked(Place, project=project)
-        caller = await run_in_threadpool(access.authenticate, self._engine, key, project)
+        if self._engine.database.is_file:  # then one read is quicker than the trip to a thread
+            caller = access.authenticate(self._engine, key, project)
+        else:
+            caller = await run_in_threadpool(access.authenticate, self._engine, key, project)
         if caller is None:
             if not _is_local(scope, headers):
                 raise Forbidden(f"Until it has an API key, this server answers only its own machine. {MAKE_A_KEY}")

@@ -30,6 +30,7 @@ _LOCK_PROJECT = _PROJECT.with_for_update()
 class Database:
     def __init__(self, location: str, create: bool = True) -> None:
         self._backend = _backend(location, create)
+        self.is_file = isinstance(self._backend, SQLite)
         self.name = self._backend.name  # holds no password
         try:
             with self.connect() as connection:
@@ -61,7 +62,7 @@ class Database:
     def write(self, tenant: str, project: str, durable: bool = True) -> Iterator[Transaction]:
         """The project is created on first use. Work that can be redone need not be `durable`, which saves a sync."""
         # Caches outlive a crash of PostgreSQL, and would be wrong about a version that it lost and then used again.
-        with self.connect(write=True, durable=durable or not isinstance(self._backend, SQLite)) as connection:
+        with self.connect(write=True, durable=durable or not self.is_file) as connection:
             db = lock_project(connection, tenant, project)
             db.version += 1
             size = max(db.last_id, SMALL_PROJECT).bit_length()

@@ -39,10 +39,11 @@ from threadkeep.server.dialects import Acting
 router = APIRouter(tags=["read"])
 
 
-@router.post("/recall")
-def recall_memories(engine: Acting, request: RecallRequest) -> Recall:
+@router.post("/recall", response_model=Recall)
+def recall_memories(engine: Acting, request: RecallRequest) -> Response:
     """The memories that a question needs, best first, and a block of them for a prompt."""
-    return recall.recall(engine, request)
+    # Returned as a model, it would be validated again, on another trip to the thread pool.
+    return Response(recall.recall(engine, request).model_dump_json(), media_type="application/json")
 
 
 @router.post("/answer")

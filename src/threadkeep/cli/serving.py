@@ -2,6 +2,7 @@
 
 import gc
 import signal
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -38,6 +39,7 @@ def serve(
         output.say(f"Threadkeep is at http://{address}:{listener.getsockname()[1]}", err=True)
         server = serving.server(keep.engine)
         gc.freeze()  # or each full collection would walk all that the imports made, in the middle of a request
+        sys.setswitchinterval(0.0001)  # a request asks for the GIL dozens of times, and the worker must not keep it
         server.run([listener])
 
 

@@ -18,7 +18,7 @@ from threadkeep.store.spaces import Space
 from threadkeep.store.transaction import Transaction
 
 BATCH = 2000  # messages in one transaction, so that other writers get a turn
-GATHER = 200_000  # microseconds for which live messages collect, so that they are encoded together
+GATHER = jobs.SECOND  # for which live messages collect, so that they are encoded together
 TOO_OLD = "Messages older than the project's max_message_days were skipped."
 
 

@@ -1,5 +1,7 @@
 """Answering a question from one scope."""
 
+import threading
+
 from threadkeep.engine import scopes, views
 from threadkeep.engine.core import Engine
 from threadkeep.model.memories import Memory
@@ -14,6 +16,8 @@ OTHER_ENCODER = (
     "Some memories were made with another encoder, and are found only by keyword until a running worker or "
     "`threadkeep rebuild` has encoded them again."
 )
+# NumPy lets go of the GIL in every small operation, and many threads ranking at once spend their time passing it on.
+_RANKING = threading.Lock()
 
 
 def recall(engine: Engine, request: RecallRequest, already_said: str | None = None) -> Recall:
@@ -23,7 +27,8 @@ def recall(engine: Engine, request: RecallRequest, already_said: str | None = No
         subject = scopes.person_for(db, request.subject) if request.subject else None
         blocks = engine.indexes.blocks(db, scope)
     # No transaction stays open while a model runs. What is removed meanwhile is simply not found below.
-    found = search(blocks, request, engine.encoders, subject)
+    with _RANKING:
+        found = search(blocks, request, engine.encoders, subject)
     with engine.read() as db:
         records = views.visible(db, scope, [id for each in found.ranked for id in (each.id, each.companion) if id])
         view = views.View(db, scope, records.values(), request.as_of or request.now, request.as_of)

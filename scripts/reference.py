@@ -90,8 +90,8 @@ def page():
         "Keyword arguments are the fields of the type that a method names, or else of `ScopeRequest`.",
         table(["Method", "Does"], methods()),
         "## Native routes",
-        "They take the same types: as the query of a GET or DELETE, and otherwise as the body. `/openapi.json` has every "
-        "shape. An error is `{error, message, problems: [{place, message}], request_id}`.",
+        "They take the same types: as the query of a GET or DELETE, and otherwise as the body. `/openapi.json` has "
+        "every shape. An error is `{error, message, problems: [{place, message}], request_id}`.",
         table(["Route", "Does"], routes()),
         "## Types",
         *types(),

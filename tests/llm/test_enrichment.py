@@ -31,7 +31,7 @@ TRAIT = {
 }
 GOOD = {
     "title": "The final week before the Ghent run",
-    "episode": "Ada did a long run of 18 km along the canal. The advice for the final week was to run less and sleep well.",
+    "episode": "Ada did a long run of 18 km along the canal. The advice for the final week was to run less.",
     "claims": [TRAIT],
 }
 

@@ -33,7 +33,7 @@ def test_a_database_of_each_schema_opens_whole(revision, sqlite_file):
             assert (again.added, again.erased) == (0, 1)
             keep.rebuild()
         assert [receipt.action for receipt in keep.audit().receipts] == ["erase"]
-        assert [key.user_id for key in keep.keys()] == ["ada"]
+        assert [key.user_id for key in keep.keys()] == ["ada"]  # noqa: SIM118
         assert not keep.configure().mask_secrets
 
 

@@ -36,6 +36,7 @@ def test_spellings(written, moment):
         ("01/02/2026 10:00", "--date-order"),
         ("2026-02-30T10:00:00Z", "not a day"),
         ("2026-02-01 25:00", "time of day"),
+        ("13/1/69 10:00", "not a day"),
         ("0001-01-01T00:00:00+14:00", "1900 to 2200"),
         ("2026-02-01 10:00 CST", "expected a date"),
         ("202602011000", "expected a date"),

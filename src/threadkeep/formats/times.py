@@ -142,7 +142,7 @@ def _day(text: str, order: Order) -> date:
         days = {_in_order(text, candidate) for candidate in _CANDIDATES[order]}
     possible = [day for day in days if day]
     if not possible:
-        raise ValueError(f"{text} is not a day of the calendar" + (f" in the order {order}" if order else ""))
+        raise ValueError(f"{text} is not a day of the Gregorian calendar" + (f" in the order {order}" if order else ""))
     if len(possible) > 1:
         raise ValueError("day and month can't be told apart: give --date-order dmy, mdy or ymd, or write YYYY-MM-DD")
     return possible[0]
@@ -152,7 +152,9 @@ def _in_order(text: str, order: DateOrder) -> date | None:
     parts = dict(zip(order, _numbers(text), strict=True))
     year = int(parts["y"])
     if len(parts["y"]) == 2:
-        year += 2000 if year < 69 else 1900  # as POSIX reads them
+        if 50 <= year < 90:  # no chat is from then, but a Thai phone writes 2026 as 69
+            return None
+        year += 2000 if year < 50 else 1900
     try:
         return date(year, int(parts["m"]), int(parts["d"]))
     except ValueError:

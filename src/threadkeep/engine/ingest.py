@@ -79,6 +79,15 @@ def _admitted(db: Transaction, messages: Sequence[Message], result: Imported) ->
     return admitted
 
 
+def message_ref(db: Transaction, group_id: str, message_id: str) -> int:
+    return db.digest("message", group_id, message_id)
+
+
+def message_digest(db: Transaction, group_id: str, message: Message) -> int:
+    """Hashes all that makes a message unique. Stored rows and tombstones hold it, so it must never change."""
+    return db.digest(group_id, message.id, message.sender, to_micros(message.time), message.text)
+
+
 def _record(db: Transaction, space: Space, sender: Member, message: Message) -> Record:
     group_id, zone = space.body["group_id"], space.body["timezone"]
     offset = (message.time.astimezone(ZoneInfo(zone)) if zone else message.time).utcoffset()
@@ -92,8 +101,8 @@ def _record(db: Transaction, space: Space, sender: Member, message: Message) -> 
         utc_offset=int(offset.total_seconds()) if offset else 0,
         speaker=sender.person_id,
         subject=0 if sender.participant.assistant else sender.person_id,
-        ref=db.digest("message", group_id, message.id),
-        digest=db.digest(group_id, message.id, message.sender, to_micros(message.time), message.text),
+        ref=message_ref(db, group_id, message.id),
+        digest=message_digest(db, group_id, message),
         queue=space.id,
         stage=Stage.READ,
     )

@@ -10,7 +10,7 @@ from threadkeep.formats.times import Clock
 from threadkeep.model.chats import Chat, Message, Participant, assistant_of
 from threadkeep.model.groups import FlushRequest, Imported
 from threadkeep.model.live import Description, NewMessage, Posted, Standing
-from threadkeep.model.rows import MESSAGE, from_micros, to_micros
+from threadkeep.model.rows import MESSAGE, from_micros
 from threadkeep.model.scope import ScopeRequest
 from threadkeep.store import cells, jobs, listing, memories, people, spaces
 from threadkeep.store.people import Member
@@ -107,15 +107,15 @@ def _tell_apart(db: Transaction, group_id: str, member: Member) -> Member:
     people.set_members(db, member.space_id, {speaker: assistant, member.person_id: person})
     said = [each for each in listing.involving(db, [member.space_id], member.person_id) if each.kind == MESSAGE]
     for each in said:
-        digest = db.digest(group_id, each.body["id"], assistant.id, each.time, each.text)
+        digest = ingest.message_digest(db, group_id, Message(each.body["id"], each.local_time, assistant.id, each.text))
         memories.change(db, [(each, {"speaker": speaker, "digest": digest})])
     rosters.read_again(db, member.space_id)
     return member._replace(participant=person)
 
 
 def _stored_before(db: Transaction, group_id: str, said: Message) -> int | None:
-    digest = db.digest(group_id, said.id, said.sender, to_micros(said.time), projects.masked(db, said.text)[0])
-    same_id = memories.with_ref(db, [db.digest("message", group_id, said.id)])
+    digest = ingest.message_digest(db, group_id, replace(said, text=projects.masked(db, said.text)[0]))
+    same_id = memories.with_ref(db, [ingest.message_ref(db, group_id, said.id)])
     return next((each.id for each in same_id if each.digest == digest), None)
 
 

@@ -131,7 +131,7 @@ def test_a_claim_stands_for_its_sentence():
 
 
 def saying(words, manner="says"):
-    return Saying("Ada", words, "Ben", "", manner, by_assistant=False)
+    return Saying("Ada", words, "Ben", manner, by_assistant=False)
 
 
 @pytest.mark.parametrize(

@@ -216,7 +216,7 @@ class _Writer:
         speaker, call = line.turn.speaker, self._narrator.call
         others = [other for other in self._room.speakers if other.id != speaker.id]
         listener = call(others[0].name) if len(others) == 1 else None
-        return Saying(call(speaker.name), words, listener, "", self._manner(line), speaker.assistant)
+        return Saying(call(speaker.name), words, listener, self._manner(line), speaker.assistant)
 
     def _manner(self, line: Line) -> Manner:
         if line.asks or line.decides:

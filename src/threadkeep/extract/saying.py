@@ -11,6 +11,5 @@ class Saying:
     speaker: str
     words: str
     listener: str | None  # who "you" is, where only one person can be meant
-    context: str  # the other sentences of its MemCell
     manner: Manner
     by_assistant: bool
